@@ -1,0 +1,115 @@
+#include "support/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/text.h"
+
+static const off_t LARGEST_FILE = (off_t)1 << 30;
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
+static bool read_stream(FILE *stream, const char *path, char **text, problem *error) {
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0 && status.st_size > LARGEST_FILE) {
+        return BAD_INPUT(error, "%s is larger than the limit of 1 GiB", path);
+    }
+    size_t capacity = 0;
+    ssize_t length = getdelim(text, &capacity, '\0', stream);
+    if (ferror(stream)) {
+        return BAD_INPUT(error, "cannot read %s: %s", path, strerror(errno));
+    }
+    if (length <= 0) {
+        return BAD_INPUT(error, "%s is empty", path);
+    }
+    if ((*text)[length - 1] == '\0') {
+        return BAD_INPUT(error, "%s is not UTF-8 text (it may be UTF-16); save it as UTF-8", path);
+    }
+    if (text_starts_with(*text, BYTE_ORDER_MARK)) {
+        size_t mark = strlen(BYTE_ORDER_MARK);
+        memmove(*text, *text + mark, (size_t)length - mark + 1);
+    }
+    return true;
+}
+
+bool file_read(const char *path, char **text, problem *error) {
+    *text = NULL;
+    FILE *stream = fopen(path, "re");
+    if (stream == NULL) {
+        return BAD_INPUT(error, "cannot read %s: %s", path, strerror(errno));
+    }
+    bool ok = read_stream(stream, path, text, error);
+    fclose(stream);
+    if (!ok) {
+        text_replace(text, NULL);
+    }
+    return ok;
+}
+
+bool file_exists(const char *folder, const char *name) {
+    char *path = text_format("%s/%s", folder, name);
+    bool exists = access(path, F_OK) == 0;
+    free(path);
+    return exists;
+}
+
+bool folder_make(const char *path, problem *error) {
+    char *partial = text_format("%s/", path);
+    bool ok = true;
+    for (char *slash = strchr(partial + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(partial, 0777) != 0 && errno != EEXIST) {
+            problem_set(error, errno == ENOSPC ? EXIT_LACKING : EXIT_BAD_INPUT,
+                        "cannot make the folder %s: %s", partial, strerror(errno));
+            ok = false;
+        }
+        *slash = '/';
+    }
+    if (ok && !file_exists(path, ".")) {
+        ok = BAD_INPUT(error, "'%s' is not a folder", path);
+    }
+    free(partial);
+    return ok;
+}
+
+bool draft_begin(draft *file, const char *folder, const char *name, problem *error) {
+    file->path = text_format("%s/%s", folder, name);
+    file->temporary = text_format("%s/.%s.new", folder, name);
+    file->stream = fopen(file->temporary, "we");
+    if (file->stream == NULL) {
+        problem_set(error, EXIT_LACKING, "cannot write %s: %s", file->path, strerror(errno));
+        drafts_abandon(file, 1);
+        return false;
+    }
+    return true;
+}
+
+void drafts_abandon(draft *files, size_t count) {
+    for (draft *file = files; file < files + count; file++) {
+        if (file->stream != NULL) {
+            fclose(file->stream);
+            unlink(file->temporary);
+        }
+        free(file->path);
+        free(file->temporary);
+        *file = (draft){0};
+    }
+}
+
+bool drafts_finish(draft *files, size_t count, problem *error) {
+    bool ok = true;
+    for (draft *file = files; ok && file < files + count; file++) {
+        if (fflush(file->stream) != 0 || ferror(file->stream)) {
+            ok = LACKING(error, "cannot write %s: %s", file->path, strerror(errno));
+        }
+    }
+    for (draft *file = files; ok && file < files + count; file++) {
+        if (rename(file->temporary, file->path) != 0) {
+            ok = LACKING(error, "cannot write %s: %s", file->path, strerror(errno));
+        }
+    }
+    drafts_abandon(files, count);
+    return ok;
+}

@@ -1,0 +1,31 @@
+/* Whole files: read as text, and written so that a reader never sees half of one. */
+#ifndef SUPPORT_FILE_H
+#define SUPPORT_FILE_H
+
+#include <stdio.h>
+
+#include "support/problem.h"
+
+/* Reads UTF-8 text, without its byte-order mark. The caller frees *text. */
+bool file_read(const char *path, char **text, problem *error);
+
+bool file_exists(const char *folder, const char *name);
+
+/* Makes a folder and any missing parents. */
+bool folder_make(const char *path, problem *error);
+
+/* A file that replaces folder/name only once all of it is written. */
+typedef struct draft {
+    FILE *stream;
+    char *path;
+    char *temporary;
+} draft;
+
+bool draft_begin(draft *file, const char *folder, const char *name, problem *error);
+
+/* Puts the drafts in place in order, or none of them if any could not be written. */
+bool drafts_finish(draft *files, size_t count, problem *error);
+
+void drafts_abandon(draft *files, size_t count);
+
+#endif

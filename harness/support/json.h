@@ -1,0 +1,35 @@
+/* Strict parsing and typed access over cJSON. Keys are matched with their case. */
+#ifndef SUPPORT_JSON_H
+#define SUPPORT_JSON_H
+
+#include <cjson/cJSON.h>
+
+#include "support/problem.h"
+
+/* Parses a whole text that holds one object. An error names its line and column. */
+bool json_parse(const char *text, cJSON **object, problem *error);
+bool json_read(const char *path, cJSON **object, problem *error);
+
+/* These accept a NULL object. A member that is absent or of another type gives NULL, NaN or
+ * false. */
+cJSON *json_get(const cJSON *object, const char *key);
+const char *json_text(const cJSON *object, const char *key);
+double json_number(const cJSON *object, const char *key);
+bool json_true(const cJSON *object, const char *key);
+
+/* The element of an array of objects whose "name" is `name`. */
+cJSON *json_named(const cJSON *array, const char *name);
+
+/* A string as it is, or a number in plain decimal; otherwise NULL. The caller frees it. */
+char *json_scalar_text(const cJSON *item);
+
+/* These add or replace a member. NULL and NaN become null. json_set takes over `value`. */
+void json_set(cJSON *object, const char *key, cJSON *value);
+void json_set_text(cJSON *object, const char *key, const char *value);
+void json_set_number(cJSON *object, const char *key, double value);
+void json_set_bool(cJSON *object, const char *key, bool value);
+
+/* Adds an empty object to an array and returns it. */
+cJSON *json_append_object(cJSON *array);
+
+#endif

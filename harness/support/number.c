@@ -1,0 +1,113 @@
+#include "support/number.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/memory.h"
+#include "support/text.h"
+
+/* Reads a decimal at the start of the text, and none of strtod's hexadecimals, NaNs or spaces. */
+static bool read_decimal(const char *text, const char **rest, long double *value) {
+    char *end = NULL;
+    errno = 0;
+    *value = strtold(text, &end);
+    *rest = end;
+    return end != text && errno == 0 && (size_t)(end - text) <= strspn(text, "0123456789+-.eE");
+}
+
+/* A long double holds every 64-bit integer exactly. */
+static bool read_number(const char *text, long double *value) {
+    const char *rest = NULL;
+    if (!read_decimal(text, &rest, value)) {
+        return false;
+    }
+    if (*rest == '^') {
+        long double exponent = 0;
+        if (!read_decimal(rest + 1, &rest, &exponent)) {
+            return false;
+        }
+        *value = copysignl(powl(fabsl(*value), exponent), *value);
+    }
+    return *rest == '\0';
+}
+
+bool number_parse(const char *text, double *value) {
+    long double wide = 0;
+    if (!read_number(text, &wide)) {
+        return false;
+    }
+    /* Rounding twice, by way of long double, could miss the nearest double. */
+    *value = strchr(text, '^') != NULL ? (double)wide : strtod(text, NULL);
+    return isfinite(*value);
+}
+
+bool integer_parse(const char *text, int64_t *value) {
+    long double wide = 0;
+    if (!read_number(text, &wide) || wide != floorl(wide) || !(fabsl(wide) < 0x1p63L)) {
+        return false;
+    }
+    *value = (int64_t)wide;
+    return true;
+}
+
+char *number_spell(double value) {
+    if (value == 0) {
+        return text_copy("0");
+    }
+    char scientific[32];
+    int decimals = -1;
+    do {
+        decimals++;
+        snprintf(scientific, sizeof scientific, "%.*e", decimals, value);
+    } while (decimals < 16 && strtod(scientific, NULL) != value);
+    decimals -= (int)strtol(strchr(scientific, 'e') + 1, NULL, 10);
+    return text_format("%.*f", decimals > 0 ? decimals : 0, value);
+}
+
+static label three_digits(double value, const char *prefix, const char *unit) {
+    label result;
+    double magnitude = fabs(value);
+    /* The factor makes 9.996 count as the 10.0 that it is printed as. */
+    int decimals = magnitude > 0 ? 2 - (int)floor(log10(magnitude / 0.9995)) : 0;
+    snprintf(result.text, sizeof result.text, "%.*f%s%s%s", decimals > 0 ? decimals : 0, value,
+             *unit != '\0' ? " " : "", prefix, unit);
+    return result;
+}
+
+label number_label(double value) {
+    return three_digits(value, "", "");
+}
+
+static size_t scale_down(double *value, double step, size_t most) {
+    size_t steps = 0;
+    for (; steps < most && *value >= step - 0.5; steps++) {
+        *value /= step;
+    }
+    return steps;
+}
+
+label time_label(double nanoseconds) {
+    static const char *const prefixes[] = {"n", "µ", "m", ""};
+    size_t steps = scale_down(&nanoseconds, 1000, LENGTH(prefixes) - 1);
+    return three_digits(nanoseconds, prefixes[steps], "s");
+}
+
+label bytes_label(double bytes) {
+    static const char *const prefixes[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
+    size_t steps = scale_down(&bytes, 1024, LENGTH(prefixes) - 1);
+    if (steps == 0) {
+        label result;
+        snprintf(result.text, sizeof result.text, "%.0f B", bytes);
+        return result;
+    }
+    return three_digits(bytes, prefixes[steps], "B");
+}
+
+label rate_label(double value, const char *unit) {
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
+    size_t steps = scale_down(&value, 1000, LENGTH(prefixes) - 1);
+    return three_digits(value, prefixes[steps], unit);
+}

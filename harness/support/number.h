@@ -1,0 +1,31 @@
+/* Numbers as text: strict reading, one spelling for files and ids, and units for people. */
+#ifndef SUPPORT_NUMBER_H
+#define SUPPORT_NUMBER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A short text by value, so that it can be used inside a call: printf("%s", f(x).text). */
+typedef struct label {
+    char text[48];
+} label;
+
+/* The whole text must be a finite decimal number, or a power such as 2^20. */
+bool number_parse(const char *text, double *value);
+
+/* The same for a whole number, which may be written 1e6 or 2^20. */
+bool integer_parse(const char *text, int64_t *value);
+
+/* Plain decimal with no exponent, in the fewest digits that read back the same. Caller frees. */
+char *number_spell(double value);
+
+/* Three significant digits: "0.0123", "12.3", "1230". */
+label number_label(double value);
+
+label time_label(double nanoseconds);
+label bytes_label(double bytes);
+
+/* With a decimal prefix: rate_label(3e12, "B/s") is "3.00 TB/s". */
+label rate_label(double value, const char *unit);
+
+#endif

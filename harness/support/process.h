@@ -1,0 +1,27 @@
+/* Starting other programs, never through a shell. */
+#ifndef SUPPORT_PROCESS_H
+#define SUPPORT_PROCESS_H
+
+#include <sys/types.h>
+
+/* For a standard stream: connect it to /dev/null. */
+enum { NO_STREAM = -1 };
+
+typedef struct process_streams {
+    int input;
+    int output;
+    int errors;
+} process_streams;
+
+/* Starts arguments[0], found on PATH, in `folder` or if that is NULL in the current one.
+ * Returns 0 or an errno value. */
+int process_start(const char *const *arguments, const char *folder, process_streams streams,
+                  pid_t *process);
+
+/* Returns the status that waitpid gives. */
+int process_wait(pid_t process);
+
+/* The first line that a program prints, or NULL if it fails. The caller frees it. */
+char *process_first_line(const char *const *arguments, const char *folder);
+
+#endif

@@ -1,0 +1,187 @@
+#include "support/text.h"
+
+#include <ctype.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/memory.h"
+
+char *text_copy(const char *text) {
+    return must_have(strdup(text));
+}
+
+char *text_format_list(const char *format, va_list arguments) {
+    char *text = NULL;
+    return must_have(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *text_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_format_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void text_replace(char **text, const char *value) {
+    char *copy = value != NULL ? text_copy(value) : NULL;
+    free(*text);
+    *text = copy;
+}
+
+void text_append(char **text, const char *separator, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *addition = text_format_list(format, arguments);
+    va_end(arguments);
+    if (*text == NULL) {
+        *text = addition;
+        return;
+    }
+    char *whole = text_format("%s%s%s", *text, separator, addition);
+    free(addition);
+    free(*text);
+    *text = whole;
+}
+
+bool text_equal(const char *a, const char *b) {
+    return a == NULL || b == NULL ? a == b : strcmp(a, b) == 0;
+}
+
+bool text_starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+char *text_trim(char *text) {
+    while (isspace((unsigned char)*text)) {
+        text++;
+    }
+    size_t length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1])) {
+        length--;
+    }
+    text[length] = '\0';
+    return text;
+}
+
+size_t text_width(const char *text) {
+    size_t width = 0;
+    for (; *text != '\0'; text++) {
+        width += ((unsigned char)*text & 0xC0) != 0x80;
+    }
+    return width;
+}
+
+void text_list_take(text_list *list, char *text) {
+    *APPEND(list->items, list->count) = text;
+}
+
+void text_list_add(text_list *list, const char *text) {
+    text_list_take(list, text_copy(text));
+}
+
+void text_list_add_once(text_list *list, const char *text) {
+    if (text_list_find(list, text) < 0) {
+        text_list_add(list, text);
+    }
+}
+
+ssize_t text_list_find(const text_list *list, const char *text) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (text_equal(list->items[i], text)) {
+            return (ssize_t)i;
+        }
+    }
+    return -1;
+}
+
+void text_list_free(text_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free(list->items);
+    *list = (text_list){0};
+}
+
+char *text_list_join(const text_list *list, const char *separator) {
+    char *joined = NULL;
+    for (size_t i = 0; i < list->count; i++) {
+        text_append(&joined, separator, "%s", list->items[i]);
+    }
+    return joined != NULL ? joined : text_copy("");
+}
+
+text_list text_split(const char *text, const char *separators) {
+    text_list pieces = {0};
+    char *copy = text_copy(text);
+    char *rest = copy;
+    while (rest != NULL) {
+        text_list_add(&pieces, text_trim(strsep(&rest, separators)));
+    }
+    free(copy);
+    return pieces;
+}
+
+/* Levenshtein's distance, without regard to case. */
+static size_t edit_distance(const char *a, const char *b) {
+    size_t length = strlen(b);
+    size_t *row = allocate(length + 1, sizeof *row);
+    for (size_t j = 0; j <= length; j++) {
+        row[j] = j;
+    }
+    for (; *a != '\0'; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            bool differ = tolower((unsigned char)*a) != tolower((unsigned char)b[j - 1]);
+            size_t replace = diagonal + differ;
+            size_t insert = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = replace < insert ? replace : insert;
+        }
+    }
+    size_t distance = row[length];
+    free(row);
+    return distance;
+}
+
+static const char *nearest_name(const text_list *names, const char *name) {
+    const char *nearest = NULL;
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < names->count; i++) {
+        const char *candidate = names->items[i];
+        size_t distance = text_starts_with(candidate, name) ? 0 : edit_distance(name, candidate);
+        if (distance < least) {
+            least = distance;
+            nearest = candidate;
+        }
+    }
+    return nearest;
+}
+
+bool name_find(const text_list *names, const char *kind, const char *name, size_t *index,
+               problem *error) {
+    ssize_t found = text_list_find(names, name);
+    if (found >= 0) {
+        *index = (size_t)found;
+        return true;
+    }
+    if (names->count == 0) {
+        return BAD_INPUT(error, "unknown %s '%.200s'; there are none", kind, name);
+    }
+    char *all = text_list_join(names, ", ");
+    problem_set(error, EXIT_BAD_INPUT, "unknown %s '%.200s'; the nearest is '%s' (of: %s)", kind,
+                name, nearest_name(names, name), all);
+    free(all);
+    return false;
+}
+
+bool name_find_in(const char *const *names, const char *kind, const char *name, size_t *index,
+                  problem *error) {
+    text_list list = {.items = (char **)names};
+    while (names[list.count] != NULL) {
+        list.count++;
+    }
+    return name_find(&list, kind, name, index, error);
+}

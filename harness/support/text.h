@@ -1,0 +1,57 @@
+/* Strings and lists of strings. The caller frees every `char *` that is returned. */
+#ifndef SUPPORT_TEXT_H
+#define SUPPORT_TEXT_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+#include "support/problem.h"
+
+char *text_copy(const char *text);
+char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *text_format_list(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
+
+/* Frees *text, and puts a copy of `value`, which may be NULL, in its place. */
+void text_replace(char **text, const char *value);
+
+/* Adds to *text, which may be NULL, after `separator` if it was not. */
+void text_append(char **text, const char *separator, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Either may be NULL. */
+bool text_equal(const char *a, const char *b);
+bool text_starts_with(const char *text, const char *prefix);
+
+/* Cuts white space from both ends, in place, and returns the new start. */
+char *text_trim(char *text);
+
+/* The characters, not bytes, in UTF-8 text. */
+size_t text_width(const char *text);
+
+/* Owns its strings. All zeros is an empty list. */
+typedef struct text_list {
+    char **items;
+    size_t count;
+} text_list;
+
+void text_list_add(text_list *list, const char *text);
+void text_list_take(text_list *list, char *text);
+void text_list_add_once(text_list *list, const char *text);
+ssize_t text_list_find(const text_list *list, const char *text);
+void text_list_free(text_list *list);
+char *text_list_join(const text_list *list, const char *separator);
+
+/* Splits at each of the separators and trims the pieces. Empty pieces are kept. */
+text_list text_split(const char *text, const char *separators);
+
+/* Finds `name`, or reports "unknown KIND 'name'" with the nearest valid name and the others. */
+bool name_find(const text_list *names, const char *kind, const char *name, size_t *index,
+               problem *error);
+
+/* The same for a fixed list that ends with NULL. */
+bool name_find_in(const char *const *names, const char *kind, const char *name, size_t *index,
+                  problem *error);
+
+#endif
