@@ -1,0 +1,150 @@
+#include "core/catalog.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/memory.h"
+#include "support/palette.h"
+
+/* Constructors fill these before main() starts. */
+typedef struct registry {
+    struct entry {
+        const char *name;
+        const void *declaration;
+    } *entries;
+    size_t count;
+} registry;
+
+static registry added_suites;
+static registry added_presets;
+
+static void registry_add(registry *self, const char *name, const void *declaration) {
+    *APPEND(self->entries, self->count) = (struct entry){name != NULL ? name : "", declaration};
+}
+
+void wm_add_suite(const char *name, const wm_suite *declared) {
+    registry_add(&added_suites, name, declared);
+}
+
+void wm_add_preset(const char *name, const char *json) {
+    registry_add(&added_presets, name, json);
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const struct entry *)a)->name, ((const struct entry *)b)->name);
+}
+
+static bool registry_sort(registry *self, const char *kind, problem *error) {
+    if (self->count > 0) {
+        qsort(self->entries, self->count, sizeof *self->entries, by_name);
+    }
+    for (size_t i = 1; i < self->count; i++) {
+        if (by_name(&self->entries[i - 1], &self->entries[i]) == 0) {
+            return BAD_INPUT(error, "%s %s is declared twice", kind, self->entries[i].name);
+        }
+    }
+    return true;
+}
+
+static bool color_is_taken(const catalog *self, const char *variant, int color) {
+    for (const suite *each = self->suites; each < self->suites + self->suite_names.count; each++) {
+        if (text_list_find(&each->variant_names, variant) < 0) {
+            continue;
+        }
+        for (size_t i = 0; i < each->variant_names.count; i++) {
+            if (each->colors[i] == color) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Gives a name the first colour that is free in every suite that has a variant of that name. */
+static void choose_color(catalog *self, const char *variant) {
+    int color = text_equal(variant, "host") ? HOST_COLOR : HOST_COLOR + 1;
+    while (color_is_taken(self, variant, color)) {
+        color++;
+    }
+    for (suite *each = self->suites; each < self->suites + self->suite_names.count; each++) {
+        ssize_t index = text_list_find(&each->variant_names, variant);
+        if (index >= 0) {
+            each->colors[index] = color;
+        }
+    }
+}
+
+static void choose_colors(catalog *self) {
+    suite *end = self->suites + self->suite_names.count;
+    for (suite *each = self->suites; each < end; each++) {
+        memset(each->colors, -1, sizeof each->colors);
+    }
+    for (suite *each = self->suites; each < end; each++) {
+        for (size_t i = 0; i < each->variant_names.count; i++) {
+            if (each->colors[i] < 0) {
+                choose_color(self, each->variant_names.items[i]);
+            }
+        }
+    }
+}
+
+bool catalog_load(catalog *self, problem *error) {
+    *self = (catalog){.suites = allocate(added_suites.count, sizeof *self->suites),
+                      .preset_texts = allocate(added_presets.count, sizeof *self->preset_texts)};
+    if (!registry_sort(&added_suites, "suite", error) ||
+        !registry_sort(&added_presets, "preset", error)) {
+        return false;
+    }
+    for (size_t i = 0; i < added_suites.count; i++) {
+        const struct entry *added = &added_suites.entries[i];
+        text_list_add(&self->suite_names, added->name);
+        if (!suite_from_declaration(added->name, added->declaration, &self->suites[i], error)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < added_presets.count; i++) {
+        text_list_add(&self->preset_names, added_presets.entries[i].name);
+        self->preset_texts[i] = added_presets.entries[i].declaration;
+    }
+    choose_colors(self);
+    return true;
+}
+
+void catalog_free(catalog *self) {
+    for (size_t i = 0; i < self->suite_names.count; i++) {
+        suite_free(&self->suites[i]);
+    }
+    free(self->suites);
+    free(self->preset_texts);
+    text_list_free(&self->suite_names);
+    text_list_free(&self->preset_names);
+}
+
+bool catalog_find(const catalog *self, const char *name, const suite **found, problem *error) {
+    size_t index = 0;
+    if (!name_find(&self->suite_names, "suite", name, &index, error)) {
+        return false;
+    }
+    *found = &self->suites[index];
+    return true;
+}
+
+cJSON *suite_describe(const suite *self) {
+    cJSON *described = must_have(cJSON_CreateObject());
+    json_set_text(described, "name", self->name);
+    json_set_text(described, "description", self->declared->description);
+    cJSON *axes = cJSON_AddArrayToObject(described, "axes");
+    for (const axis *each = self->axes; each < self->axes + self->axis_names.count; each++) {
+        cJSON *item = json_append_object(axes);
+        json_set_text(item, "name", each->name);
+        json_set_text(item, "type", VALUE_TYPE_NAMES[each->type]);
+        json_set_text(item, "formerly", each->formerly.count > 0 ? each->formerly.items[0] : NULL);
+    }
+    cJSON *variants = cJSON_AddArrayToObject(described, "variants");
+    for (size_t i = 0; i < self->variant_names.count; i++) {
+        cJSON *item = json_append_object(variants);
+        json_set_text(item, "name", self->variant_names.items[i]);
+        json_set_number(item, "color", self->colors[i]);
+    }
+    return described;
+}

@@ -1,0 +1,24 @@
+/* The suites and presets that are compiled into this program. */
+#ifndef CORE_CATALOG_H
+#define CORE_CATALOG_H
+
+#include "core/suite.h"
+#include "support/json.h"
+
+typedef struct catalog {
+    text_list suite_names; /* in alphabetical order, so that link order does not matter */
+    suite *suites;
+    text_list preset_names;
+    const char **preset_texts;
+} catalog;
+
+/* Checks everything that was added. Call catalog_free afterwards, whether or not it succeeds. */
+bool catalog_load(catalog *self, problem *error);
+void catalog_free(catalog *self);
+
+bool catalog_find(const catalog *self, const char *name, const suite **found, problem *error);
+
+/* What run.json says of a suite. */
+cJSON *suite_describe(const suite *self);
+
+#endif

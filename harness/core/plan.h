@@ -1,0 +1,31 @@
+/* The cases to run, as points, each with a set of variants. */
+#ifndef CORE_PLAN_H
+#define CORE_PLAN_H
+
+#include "core/suite.h"
+
+enum { MAX_POINTS = 100000 };
+
+typedef struct point {
+    const suite *suite;
+    char *path; /* "/axis=value/axis=value", the end of its cases' ids */
+    variant_set variants;
+} point;
+
+typedef struct plan {
+    point *points;
+    size_t count;
+} plan;
+
+/* Adds every point of a grid. An axis that `overrides` sets takes its values from there. */
+bool plan_add_grid(plan *self, const grid *points, const grid *overrides, problem *error);
+
+/* Groups the points by suite, keeping their order, joins repeated ones and drops empty ones. */
+void plan_tidy(plan *self);
+
+void plan_free(plan *self);
+
+/* The caller frees it. */
+char *case_id(const point *at, size_t variant);
+
+#endif

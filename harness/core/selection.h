@@ -1,0 +1,21 @@
+/* From what the user asked for to a plan: the preset's points or the suites' own, with --axis
+ * applied, then narrowed by the globs. */
+#ifndef CORE_SELECTION_H
+#define CORE_SELECTION_H
+
+#include "core/catalog.h"
+#include "core/plan.h"
+#include "core/preset.h"
+
+typedef struct selection {
+    text_list globs;
+    text_list axes; /* each "name=values" */
+    preset points;
+} selection;
+
+/* Fills an empty plan with at least one case, and leaves it empty on failure. */
+bool selection_plan(const catalog *suites, const selection *wanted, plan *result, problem *error);
+
+void selection_free(selection *self);
+
+#endif
