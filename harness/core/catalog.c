@@ -11,7 +11,7 @@ typedef struct registry {
     struct entry {
         const char *name;
         const void *declaration;
-    } *entries;
+    } * entries;
     size_t count;
 } registry;
 

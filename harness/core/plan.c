@@ -34,7 +34,7 @@ bool plan_add_grid(plan *self, const grid *points, const grid *overrides, proble
     variant_set existing = ALL_VARIANTS >> (WM_MAX_VARIANTS - owner->variant_names.count);
     for (size_t number = 0; number < (size_t)count; number++) {
         *APPEND(self->points, self->count) =
-            (point){owner, point_path(owner, values, number), points->variants & existing};
+            (point){owner, point_path(owner, values, number), points->variants & existing, false};
     }
     return true;
 }

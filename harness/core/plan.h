@@ -10,6 +10,7 @@ typedef struct point {
     const suite *suite;
     char *path; /* "/axis=value/axis=value", the end of its cases' ids */
     variant_set variants;
+    bool ungated; /* one of its variants cannot run behind the gate, so none does */
 } point;
 
 typedef struct plan {

@@ -94,8 +94,8 @@ static bool read_entry(const catalog *suites, const cJSON *entry, grid *result, 
            read_axes(json_get(entry, "axes"), result, error);
 }
 
-static bool read_preset(const catalog *suites, const cJSON *root, preset *result,
-                        settings *options, problem *error) {
+static bool read_preset(const catalog *suites, const cJSON *root, preset *result, settings *options,
+                        problem *error) {
     if (!check_keys(root, PRESET_KEYS, error) || !settings_read(options, root, error)) {
         return false;
     }

@@ -137,9 +137,3 @@ bool selection_plan(const catalog *suites, const selection *wanted, plan *result
     }
     return ok;
 }
-
-void selection_free(selection *self) {
-    text_list_free(&self->globs);
-    text_list_free(&self->axes);
-    preset_free(&self->points);
-}

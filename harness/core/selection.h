@@ -16,6 +16,4 @@ typedef struct selection {
 /* Fills an empty plan with at least one case, and leaves it empty on failure. */
 bool selection_plan(const catalog *suites, const selection *wanted, plan *result, problem *error);
 
-void selection_free(selection *self);
-
 #endif

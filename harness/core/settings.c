@@ -40,10 +40,6 @@ static const setting *find_setting(const char *name) {
     return NULL;
 }
 
-bool setting_exists(const char *name) {
-    return find_setting(name) != NULL;
-}
-
 bool settings_set(settings *self, const char *name, const char *value, problem *error) {
     const setting *row = find_setting(name);
     void *field = (char *)self + row->offset;
@@ -66,7 +62,7 @@ bool settings_set(settings *self, const char *name, const char *value, problem *
 bool settings_read(settings *self, const cJSON *object, problem *error) {
     for (const setting *row = SETTINGS; row < SETTINGS + LENGTH(SETTINGS); row++) {
         const cJSON *member = json_get(object, row->name);
-        if (member == NULL) {
+        if (member == NULL || cJSON_IsNull(member)) {
             continue;
         }
         char *value = json_scalar_text(member);

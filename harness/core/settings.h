@@ -23,7 +23,6 @@ typedef struct settings {
 
 extern const settings DEFAULT_SETTINGS;
 
-bool setting_exists(const char *name);
 bool settings_set(settings *self, const char *name, const char *value, problem *error);
 
 /* Sets those settings that the object has members for, and ignores its other members. */

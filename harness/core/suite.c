@@ -98,7 +98,8 @@ bool suite_from_declaration(const char *name, const wm_suite *declared, suite *r
     if (!name_check(name, error)) {
         return WITHIN(error, "a suite's name");
     }
-    bool ok = read_axes(result, error) && read_variants(result, error) && read_points(result, error);
+    bool ok =
+        read_axes(result, error) && read_variants(result, error) && read_points(result, error);
     return ok || WITHIN(error, "suite %s", name);
 }
 

@@ -76,8 +76,10 @@ static bool parse_number(const char *text, value_type type, long double *number,
     double real = 0;
     int64_t integer = 0;
     if (!number_parse(text, &real)) {
-        return BAD_INPUT(error, "'%.80s' is not a number; write values as 1,2,4 or 2^20, or as a "
-                         "range such as 1:8, 0:100:+25 or 2^10:2^20:x4", text);
+        return BAD_INPUT(error,
+                         "'%.80s' is not a number; write values as 1,2,4 or 2^20, or as a "
+                         "range such as 1:8, 0:100:+25 or 2^10:2^20:x4",
+                         text);
     }
     if (type == VALUE_INTEGER && !integer_parse(text, &integer)) {
         return BAD_INPUT(error, "'%.80s' is not a whole number below 2^63", text);
@@ -101,7 +103,8 @@ static bool parse_range(const text_list *parts, value_type type, range *span, pr
         return BAD_INPUT(error, "a range must go upwards");
     }
     if (span->geometric && (span->first <= 0 || span->step <= 1)) {
-        return BAD_INPUT(error, "a range that multiplies needs a start above 0 and a factor above 1");
+        return BAD_INPUT(error,
+                         "a range that multiplies needs a start above 0 and a factor above 1");
     }
     return span->step > 0 || BAD_INPUT(error, "the step of a range must be above 0");
 }

@@ -60,7 +60,8 @@ static double variance_of_logs(const double *values, size_t count) {
 }
 
 static interval around(double value, double log_variance, double freedom) {
-    double factor = log_variance > 0 ? exp(student_quantile(TAIL, freedom) * sqrt(log_variance)) : 1;
+    double factor =
+        log_variance > 0 ? exp(student_quantile(TAIL, freedom) * sqrt(log_variance)) : 1;
     return (interval){value, value / factor, value * factor};
 }
 

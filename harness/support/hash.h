@@ -23,6 +23,26 @@ HOST_AND_DEVICE double hash_fraction(uint64_t key, uint64_t index) {
     return (double)(int64_t)(hash_at(key, index) >> 11) * 0x1p-53;
 }
 
+/* A checksum is the sum of these over every 8-byte word of aligned data, the last one short. */
+HOST_AND_DEVICE uint64_t checksum_term(const void *data, uint64_t bytes, uint64_t word) {
+    if (word < bytes / 8) {
+        return hash_at(((const uint64_t *)data)[word], word);
+    }
+    uint64_t tail = 0;
+    for (uint64_t i = 8 * word; i < bytes; i++) {
+        tail = tail << 8 | ((const uint8_t *)data)[i];
+    }
+    return hash_at(tail, word);
+}
+
+static inline uint64_t checksum_of(const void *data, uint64_t bytes) {
+    uint64_t sum = 0;
+    for (uint64_t word = 0; word < (bytes + 7) / 8; word++) {
+        sum += checksum_term(data, bytes, word);
+    }
+    return sum;
+}
+
 static inline uint64_t hash_text(uint64_t key, const char *text) {
     for (; *text != '\0'; text++) {
         key = hash_at(key, (unsigned char)*text);

@@ -5,6 +5,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,6 +33,16 @@ int process_start(const char *const *arguments, const char *folder, process_stre
     int error = posix_spawnp(process, arguments[0], &actions, NULL, (char **)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     return error;
+}
+
+int process_input(const char *text) {
+    int descriptor = memfd_create("warpmark", 0);
+    if (descriptor >= 0 &&
+        (dprintf(descriptor, "%s", text) < 0 || lseek(descriptor, 0, SEEK_SET) != 0)) {
+        close(descriptor);
+        return -1;
+    }
+    return descriptor;
 }
 
 int process_wait(pid_t process) {

@@ -18,6 +18,9 @@ typedef struct process_streams {
 int process_start(const char *const *arguments, const char *folder, process_streams streams,
                   pid_t *process);
 
+/* A file in memory that holds `text`, ready to be read, for a child to inherit; or -1. */
+int process_input(const char *text);
+
 /* Returns the status that waitpid gives. */
 int process_wait(pid_t process);
 

@@ -66,6 +66,20 @@ char *text_trim(char *text) {
     return text;
 }
 
+char *text_for_shell(const char *text) {
+    bool plain = *text != '\0';
+    char *quoted = text_copy("'");
+    for (const char *at = text; *at != '\0'; at++) {
+        plain &= isalnum((unsigned char)*at) || strchr("_-+./=,:", *at) != NULL;
+        text_append(&quoted, *at == '\'' ? "'\\'" : "", "%c", *at);
+    }
+    text_append(&quoted, "", "'");
+    if (plain) {
+        text_replace(&quoted, text);
+    }
+    return quoted;
+}
+
 size_t text_width(const char *text) {
     size_t width = 0;
     for (; *text != '\0'; text++) {

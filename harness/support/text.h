@@ -27,6 +27,9 @@ bool text_starts_with(const char *text, const char *prefix);
 /* Cuts white space from both ends, in place, and returns the new start. */
 char *text_trim(char *text);
 
+/* The text as one word of a shell's command, quoted if need be. */
+char *text_for_shell(const char *text);
+
 /* The characters, not bytes, in UTF-8 text. */
 size_t text_width(const char *text);
 

@@ -1,0 +1,156 @@
+#include "results/fields.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "results/run.h"
+#include "support/memory.h"
+#include "support/number.h"
+
+static const char *const CHECKED_NAMES[] = {"", "full", "subset", "no", NULL};
+static const char *const GATED_NAMES[] = {"", "yes", "no", NULL};
+static const char *const PROCESSOR_NAMES[] = {"", "gpu", "host", NULL};
+
+#define IN_CASE(member) offsetof(case_result, member)
+
+static const field CASE_ROWS[] = {
+    {"case", IN_CASE(id), FIELD_TEXT, true, NULL},
+    {"suite", IN_CASE(suite), FIELD_TEXT, true, NULL},
+    {"variant", IN_CASE(variant), FIELD_TEXT, true, NULL},
+    {"status", IN_CASE(status), FIELD_CHOICE, false, STATUS_NAMES},
+    {"metric", IN_CASE(metric), FIELD_CHOICE, false, METRIC_NAMES},
+    {"median_ns", IN_CASE(estimate.time.value), FIELD_NUMBER, true, NULL},
+    {"ci_low_ns", IN_CASE(estimate.time.low), FIELD_NUMBER, true, NULL},
+    {"ci_high_ns", IN_CASE(estimate.time.high), FIELD_NUMBER, true, NULL},
+    {"rounds", IN_CASE(rounds_taken), FIELD_NUMBER, true, NULL},
+    {"samples", IN_CASE(samples_taken), FIELD_NUMBER, true, NULL},
+    {"speedup", IN_CASE(speedup.value), FIELD_NUMBER, true, NULL},
+    {"speedup_low", IN_CASE(speedup.low), FIELD_NUMBER, true, NULL},
+    {"speedup_high", IN_CASE(speedup.high), FIELD_NUMBER, true, NULL},
+    {"baseline", IN_CASE(baseline), FIELD_TEXT, true, NULL},
+    {"items_per_s", IN_CASE(items_per_s), FIELD_NUMBER, true, NULL},
+    {"bytes_per_s", IN_CASE(bytes_per_s), FIELD_NUMBER, true, NULL},
+    {"flops_per_s", IN_CASE(flops_per_s), FIELD_NUMBER, true, NULL},
+    {"limit_fraction", IN_CASE(limit_fraction), FIELD_NUMBER, true, NULL},
+    {"limit", IN_CASE(limit), FIELD_TEXT, true, NULL},
+    {"checked", IN_CASE(checked), FIELD_CHOICE, false, CHECKED_NAMES},
+    {"gated", IN_CASE(gated), FIELD_CHOICE, false, GATED_NAMES},
+    {"runs_on", IN_CASE(runs_on), FIELD_CHOICE, false, PROCESSOR_NAMES},
+    {"items", IN_CASE(items), FIELD_NUMBER, false, NULL},
+    {"bytes", IN_CASE(bytes), FIELD_NUMBER, false, NULL},
+    {"flops", IN_CASE(flops), FIELD_NUMBER, false, NULL},
+    {"transfer_bytes", IN_CASE(transfer_bytes), FIELD_NUMBER, false, NULL},
+    {"output_bytes", IN_CASE(output_bytes), FIELD_NUMBER, false, NULL},
+    {"launches", IN_CASE(launches), FIELD_NUMBER, false, NULL},
+    {"copies", IN_CASE(copies), FIELD_NUMBER, false, NULL},
+    {"allocations", IN_CASE(allocations), FIELD_NUMBER, false, NULL},
+    {"synchronizations", IN_CASE(synchronizations), FIELD_NUMBER, false, NULL},
+    {"scratch_bytes", IN_CASE(scratch_bytes), FIELD_NUMBER, false, NULL},
+    {"peak_device_bytes", IN_CASE(peak_device_bytes), FIELD_NUMBER, false, NULL},
+    {"warning", IN_CASE(warning), FIELD_TEXT, true, NULL},
+    {"note", IN_CASE(note), FIELD_TEXT, false, NULL},
+};
+
+#define IN_KERNEL(member) offsetof(kernel_summary, member)
+
+static const field KERNEL_ROWS[] = {
+    {"kernel", IN_KERNEL(name), FIELD_TEXT, false, NULL},
+    {"phase", IN_KERNEL(phase), FIELD_TEXT, false, NULL},
+    {"launches", IN_KERNEL(launches), FIELD_NUMBER, false, NULL},
+    {"time_ns", IN_KERNEL(time_ns), FIELD_NUMBER, false, NULL},
+    {"grid_x", IN_KERNEL(grid[0]), FIELD_NUMBER, false, NULL},
+    {"grid_y", IN_KERNEL(grid[1]), FIELD_NUMBER, false, NULL},
+    {"grid_z", IN_KERNEL(grid[2]), FIELD_NUMBER, false, NULL},
+    {"block_x", IN_KERNEL(block[0]), FIELD_NUMBER, false, NULL},
+    {"block_y", IN_KERNEL(block[1]), FIELD_NUMBER, false, NULL},
+    {"block_z", IN_KERNEL(block[2]), FIELD_NUMBER, false, NULL},
+    {"registers", IN_KERNEL(registers), FIELD_NUMBER, false, NULL},
+    {"local_bytes", IN_KERNEL(local_bytes), FIELD_NUMBER, false, NULL},
+    {"shared_bytes", IN_KERNEL(shared_bytes), FIELD_NUMBER, false, NULL},
+    {"occupancy", IN_KERNEL(occupancy), FIELD_NUMBER, false, NULL},
+};
+
+static const field PHASE_ROWS[] = {
+    {"phase", offsetof(phase_time, name), FIELD_TEXT, false, NULL},
+    {"time_ns", offsetof(phase_time, time_ns), FIELD_NUMBER, false, NULL},
+};
+
+const field_table CASE_FIELDS = {CASE_ROWS, LENGTH(CASE_ROWS)};
+const field_table KERNEL_FIELDS = {KERNEL_ROWS, LENGTH(KERNEL_ROWS)};
+const field_table PHASE_FIELDS = {PHASE_ROWS, LENGTH(PHASE_ROWS)};
+
+static void *member_of(const field *column, const void *record) {
+    return (char *)record + column->offset;
+}
+
+void fields_clear(const field_table *table, void *record) {
+    for (const field *column = table->rows; column < table->rows + table->count; column++) {
+        if (column->type == FIELD_NUMBER) {
+            *(double *)member_of(column, record) = NAN;
+        }
+    }
+}
+
+/* Whole numbers stay exact. Seven digits of any other are more than a timer can tell. */
+static char *spell_measured(double value) {
+    if (!isfinite(value)) {
+        return text_copy("");
+    }
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.7g", value);
+    return number_spell(value == floor(value) ? value : strtod(digits, NULL));
+}
+
+char *field_text(const field *column, const void *record) {
+    const void *member = member_of(column, record);
+    if (column->type == FIELD_NUMBER) {
+        return spell_measured(*(const double *)member);
+    }
+    if (column->type == FIELD_CHOICE) {
+        return text_copy(column->choices[*(const int *)member]);
+    }
+    const char *text = *(const char *const *)member;
+    return text_copy(text != NULL ? text : "");
+}
+
+bool field_parse(const field *column, const char *text, void *record, problem *error) {
+    void *member = member_of(column, record);
+    if (*text == '\0') {
+        return true;
+    }
+    if (column->type == FIELD_TEXT) {
+        text_replace(member, text);
+        return true;
+    }
+    if (column->type == FIELD_NUMBER) {
+        return (number_parse(text, member) && *(double *)member >= 0) ||
+               BAD_INPUT(error, "%s is '%.80s', not a number of 0 or more", column->name, text);
+    }
+    size_t index = 0;
+    if (!name_find_in(column->choices + 1, column->name, text, &index, error)) {
+        return false;
+    }
+    *(int *)member = (int)index + 1;
+    return true;
+}
+
+void fields_to_json(const field_table *table, const void *record, cJSON *object) {
+    for (const field *column = table->rows; column < table->rows + table->count; column++) {
+        char *text = column->derived ? NULL : field_text(column, record);
+        if (text != NULL && *text != '\0') {
+            json_set_text(object, column->name, text);
+        }
+        free(text);
+    }
+}
+
+bool fields_from_json(const field_table *table, const cJSON *object, void *record, problem *error) {
+    for (const field *column = table->rows; column < table->rows + table->count; column++) {
+        const char *text = column->derived ? NULL : json_text(object, column->name);
+        if (text != NULL && !field_parse(column, text, record, error)) {
+            return false;
+        }
+    }
+    return true;
+}

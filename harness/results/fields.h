@@ -1,0 +1,39 @@
+/* The columns of a run's tables. One row a column serves the CSV files and workers' messages. */
+#ifndef RESULTS_FIELDS_H
+#define RESULTS_FIELDS_H
+
+#include "support/json.h"
+
+typedef enum field_type { FIELD_TEXT, FIELD_CHOICE, FIELD_NUMBER } field_type;
+
+typedef struct field {
+    const char *name;
+    size_t offset;
+    field_type type;
+    bool derived;               /* written for people and scripts, and never read back */
+    const char *const *choices; /* for FIELD_CHOICE, by the enumeration's value */
+} field;
+
+typedef struct field_table {
+    const field *rows;
+    size_t count;
+} field_table;
+
+extern const field_table CASE_FIELDS;   /* of case_result */
+extern const field_table KERNEL_FIELDS; /* of kernel_summary */
+extern const field_table PHASE_FIELDS;  /* of phase_time */
+
+/* Makes every number of a zeroed record unknown. */
+void fields_clear(const field_table *table, void *record);
+
+/* The value as text, which is empty if it is unknown. The caller frees it. */
+char *field_text(const field *column, const void *record);
+
+/* Empty text leaves the value as it is. */
+bool field_parse(const field *column, const char *text, void *record, problem *error);
+
+/* These carry the known values that are not derived. */
+void fields_to_json(const field_table *table, const void *record, cJSON *object);
+bool fields_from_json(const field_table *table, const cJSON *object, void *record, problem *error);
+
+#endif

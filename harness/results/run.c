@@ -1,0 +1,230 @@
+#include "results/run.h"
+
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "results/fields.h"
+#include "support/memory.h"
+
+const char *const STATUS_NAMES[] = {"",      "ok",      "skipped", "wrong",
+                                    "error", "crashed", "timeout", NULL};
+const char *const METRIC_NAMES[] = {"", "gpu", "wall", NULL};
+
+void case_init(case_result *self, const char *id) {
+    *self = (case_result){.id = text_copy(id)};
+    fields_clear(&CASE_FIELDS, self);
+    size_t suite_length = strcspn(id, "/");
+    const char *variant = self->id + suite_length + (id[suite_length] == '/');
+    size_t variant_length = strcspn(variant, "/");
+    self->suite = must_have(strndup(id, suite_length));
+    self->variant = must_have(strndup(variant, variant_length));
+    self->path = variant + variant_length;
+}
+
+void case_free(case_result *self) {
+    case_drop_samples(self);
+    for (size_t i = 0; i < self->kernel_count; i++) {
+        free(self->kernels[i].name);
+        free(self->kernels[i].phase);
+    }
+    for (size_t i = 0; i < self->phase_count; i++) {
+        free(self->phases[i].name);
+    }
+    free(self->kernels);
+    free(self->phases);
+    free(self->note);
+    free(self->variant);
+    free(self->suite);
+    free(self->id);
+}
+
+bool case_failed(const case_result *self) {
+    return self->status > STATUS_SKIPPED;
+}
+
+bool case_has_time(const case_result *self) {
+    return self->status == STATUS_OK && self->round_count > 0;
+}
+
+round_samples *case_find_round(const case_result *self, int round) {
+    for (size_t i = self->round_count; i-- > 0;) {
+        if (self->rounds[i].round == round) {
+            return &self->rounds[i];
+        }
+    }
+    return NULL;
+}
+
+void case_add_sample(case_result *self, int round, double time_ns) {
+    round_samples *samples = case_find_round(self, round);
+    if (samples == NULL) {
+        samples = APPEND(self->rounds, self->round_count);
+        samples->round = round;
+    }
+    *APPEND(samples->times, samples->count) = time_ns;
+}
+
+void case_drop_round(case_result *self, int round) {
+    round_samples *dropped = case_find_round(self, round);
+    if (dropped != NULL) {
+        free(dropped->times);
+        self->round_count--;
+        memmove(dropped, dropped + 1,
+                (size_t)(self->rounds + self->round_count - dropped) * sizeof *dropped);
+    }
+}
+
+void case_drop_samples(case_result *self) {
+    for (size_t i = 0; i < self->round_count; i++) {
+        free(self->rounds[i].times);
+    }
+    free(self->rounds);
+    self->rounds = NULL;
+    self->round_count = 0;
+}
+
+char *case_axis_value(const case_result *self, const char *axis) {
+    size_t length = strlen(axis);
+    for (const char *at = self->path; at != NULL && *at == '/'; at = strchr(at + 1, '/')) {
+        if (strncmp(at + 1, axis, length) == 0 && at[1 + length] == '=') {
+            const char *value = at + length + 2;
+            return must_have(strndup(value, strcspn(value, "/")));
+        }
+    }
+    return NULL;
+}
+
+static int by_id(const void *a, const void *b) {
+    return strcmp(((const case_result *)a)->id, ((const case_result *)b)->id);
+}
+
+case_result *run_find(const run *self, const char *id) {
+    case_result key = {.id = (char *)id};
+    case_result **found = tfind(&key, &self->index, by_id);
+    return found != NULL ? *found : NULL;
+}
+
+case_result *run_add(run *self, const char *id) {
+    case_result *added = allocate(1, sizeof *added);
+    case_init(added, id);
+    must_have(tsearch(added, &self->index, by_id));
+    *APPEND(self->cases.items, self->cases.count) = added;
+    return added;
+}
+
+/* A case with the positions of the first cases of its suite and of its point, and its own. */
+typedef struct placed_case {
+    case_result *item;
+    size_t places[3];
+} placed_case;
+
+static int by_suite(const void *a, const void *b) {
+    return strcmp(((const placed_case *)a)->item->suite, ((const placed_case *)b)->item->suite);
+}
+
+static int by_point(const void *a, const void *b) {
+    int order = by_suite(a, b);
+    const placed_case *left = a;
+    const placed_case *right = b;
+    return order != 0 ? order : strcmp(left->item->path, right->item->path);
+}
+
+static int by_places(const void *a, const void *b) {
+    const size_t *left = ((const placed_case *)a)->places;
+    const size_t *right = ((const placed_case *)b)->places;
+    size_t level = left[0] != right[0] ? 0 : left[1] != right[1] ? 1 : 2;
+    return (left[level] > right[level]) - (left[level] < right[level]);
+}
+
+static void keep_item(void *item) {
+    (void)item;
+}
+
+static size_t first_like(placed_case *each, void **seen, comparison_fn_t order) {
+    return (*(placed_case **)must_have(tsearch(each, seen, order)))->places[2];
+}
+
+void run_group(run *self) {
+    placed_case *placed = allocate(self->cases.count, sizeof *placed);
+    void *suites = NULL;
+    void *points = NULL;
+    for (size_t i = 0; i < self->cases.count; i++) {
+        placed[i] = (placed_case){self->cases.items[i], {0, 0, i}};
+        placed[i].places[0] = first_like(&placed[i], &suites, by_suite);
+        placed[i].places[1] = first_like(&placed[i], &points, by_point);
+    }
+    tdestroy(suites, keep_item);
+    tdestroy(points, keep_item);
+    qsort(placed, self->cases.count, sizeof *placed, by_places);
+    for (size_t i = 0; i < self->cases.count; i++) {
+        self->cases.items[i] = placed[i].item;
+    }
+    free(placed);
+}
+
+void run_free(run *self) {
+    tdestroy(self->index, keep_item);
+    for (size_t i = 0; i < self->cases.count; i++) {
+        case_free(self->cases.items[i]);
+        free(self->cases.items[i]);
+    }
+    free(self->cases.items);
+    cJSON_Delete(self->info);
+    *self = (run){0};
+}
+
+static bool span_take(case_span *rest, case_span *taken, bool one_point) {
+    *taken = (case_span){rest->items, 0};
+    for (; rest->count > 0; rest->items++, rest->count--, taken->count++) {
+        const case_result *first = taken->items[0];
+        const case_result *next = rest->items[0];
+        if (!text_equal(first->suite, next->suite) ||
+            (one_point && !text_equal(first->path, next->path))) {
+            break;
+        }
+    }
+    return taken->count > 0;
+}
+
+bool span_take_suite(case_span *rest, case_span *taken) {
+    return span_take(rest, taken, false);
+}
+
+bool span_take_point(case_span *rest, case_span *taken) {
+    return span_take(rest, taken, true);
+}
+
+text_list span_axis_names(case_span cases) {
+    text_list names = {0};
+    for (case_span point; span_take_point(&cases, &point);) {
+        text_list segments = text_split(point.items[0]->path, "/");
+        for (size_t i = 0; i < segments.count; i++) {
+            char *equals = strchr(segments.items[i], '=');
+            if (equals != NULL) {
+                *equals = '\0';
+                text_list_add_once(&names, segments.items[i]);
+            }
+        }
+        text_list_free(&segments);
+    }
+    return names;
+}
+
+text_list span_variant_names(case_span cases) {
+    text_list names = {0};
+    for (size_t i = 0; i < cases.count; i++) {
+        text_list_add_once(&names, cases.items[i]->variant);
+    }
+    return names;
+}
+
+case_result *span_find_variant(case_span cases, const char *variant) {
+    for (size_t i = 0; i < cases.count; i++) {
+        if (text_equal(cases.items[i]->variant, variant)) {
+            return cases.items[i];
+        }
+    }
+    return NULL;
+}

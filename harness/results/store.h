@@ -1,0 +1,17 @@
+/* The run folder. docs/files.md gives its format. */
+#ifndef RESULTS_STORE_H
+#define RESULTS_STORE_H
+
+#include "results/run.h"
+
+/* Summarizes the run and replaces the folder's files. On failure the earlier ones stay. */
+bool run_save(run *self, const char *folder, problem *error);
+
+/* Reads a run folder, or a bare CSV of samples, into an empty run, and summarizes it. Call
+ * run_free afterwards, whether or not this succeeds. */
+bool run_load(const char *path, run *self, problem *error);
+
+/* Whether saving here would replace a run, or a part of one. */
+bool folder_holds_run(const char *folder);
+
+#endif

@@ -1,0 +1,162 @@
+#include "results/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/memory.h"
+
+/* A kernel may beat the ones that measure the ceilings by a little. */
+static const double CEILING_SLACK = 1.05;
+
+static void estimate_time(case_result *self, double gpu_tick) {
+    size_t count = case_has_time(self) ? self->round_count : 0;
+    double *medians = allocate(count, sizeof *medians);
+    double samples = 0;
+    for (size_t i = 0; i < count; i++) {
+        medians[i] = median_of(self->rounds[i].times, self->rounds[i].count);
+        samples += (double)self->rounds[i].count;
+    }
+    double tick = self->metric == METRIC_GPU && gpu_tick > 0 ? gpu_tick : 1;
+    self->estimate = estimate_from_rounds(medians, count, tick);
+    self->rounds_taken = count > 0 ? (double)count : NAN;
+    self->samples_taken = count > 0 ? samples : NAN;
+    free(medians);
+}
+
+static double per_second(const case_result *self, double amount) {
+    return round(amount * 1e9 / self->estimate.time.value);
+}
+
+static void consider_limit(case_result *self, const char *name, double rate, double ceiling) {
+    double fraction = rate / ceiling;
+    if (fraction > 0 && !(fraction <= self->limit_fraction)) {
+        self->limit_fraction = fraction;
+        self->limit = name;
+    }
+}
+
+static void find_limit(case_result *self, const cJSON *info) {
+    self->limit_fraction = NAN;
+    self->limit = NULL;
+    self->warning = NULL;
+    if (self->runs_on != ON_GPU) {
+        return;
+    }
+    const cJSON *ceilings = json_get(info, "ceilings");
+    double copy = json_number(ceilings, "copy_bytes_per_s");
+    double read = json_number(ceilings, "read_bytes_per_s");
+    double fp32 = json_number(ceilings, "fp32_flops_per_s");
+    double transfer = json_number(ceilings, "transfer_bytes_per_s");
+    double transfer_rate = per_second(self, self->transfer_bytes);
+    bool mostly_reads = self->output_bytes < self->bytes / 10;
+    consider_limit(self, mostly_reads ? "read" : "copy", self->bytes_per_s,
+                   mostly_reads ? read : copy);
+    consider_limit(self, "fp32", self->flops_per_s, fp32);
+    consider_limit(self, "transfer", transfer_rate, transfer);
+    /* The cache can spare one fill of reads, and put off one fill of writes. */
+    double uncached = self->bytes - 2 * json_number(json_get(info, "gpu"), "l2_bytes");
+    if (per_second(self, uncached) > CEILING_SLACK * fmax(copy, read)) {
+        self->warning = "faster than device memory allows; the declared bytes may be too many";
+    } else if (self->flops_per_s > CEILING_SLACK * fp32) {
+        self->warning = "above the fp32 ceiling; it uses other units or does less than declared";
+    } else if (transfer_rate > CEILING_SLACK * transfer) {
+        self->warning = "faster than the bus allows; the declared bytes may be too many";
+    }
+}
+
+static bool are_comparable(const case_result *a, const case_result *b) {
+    return case_has_time(a) && case_has_time(b) && a->runs_on == b->runs_on &&
+           a->metric == b->metric;
+}
+
+/* The suite's first GPU variant, or in a suite of host variants the first of those. */
+static const char *baseline_of(case_span suite, const cJSON *info) {
+    const cJSON *described = json_named(json_get(info, "suites"), suite.items[0]->suite);
+    const cJSON *variant = NULL;
+    cJSON_ArrayForEach(variant, json_get(described, "variants")) {
+        const case_result *first = span_find_variant(suite, json_text(variant, "name"));
+        if (first != NULL && first->runs_on != ON_HOST) {
+            return first->variant;
+        }
+    }
+    for (size_t i = 0; i < suite.count; i++) {
+        if (suite.items[i]->runs_on != ON_HOST) {
+            return suite.items[i]->variant;
+        }
+    }
+    return suite.items[0]->variant;
+}
+
+static void find_speedups(case_span point, const char *baseline_name) {
+    const case_result *baseline = span_find_variant(point, baseline_name);
+    for (size_t i = 0; i < point.count; i++) {
+        case_result *each = point.items[i];
+        each->speedup = (interval){NAN, NAN, NAN};
+        each->baseline = NULL;
+        if (baseline != NULL && are_comparable(each, baseline)) {
+            each->baseline = baseline->variant;
+            each->speedup = each == baseline ? (interval){1, 1, 1}
+                                             : estimate_ratio(&baseline->estimate, &each->estimate);
+        }
+    }
+}
+
+void run_summarize(run *self) {
+    for (size_t i = 0; i < self->cases.count; i++) {
+        case_result *each = self->cases.items[i];
+        estimate_time(each, json_number(self->info, "timer_tick_ns"));
+        each->items_per_s = per_second(each, each->items);
+        each->bytes_per_s = per_second(each, each->bytes);
+        each->flops_per_s = per_second(each, each->flops);
+        find_limit(each, self->info);
+    }
+    for (case_span rest = self->cases, suite; span_take_suite(&rest, &suite);) {
+        const char *baseline = baseline_of(suite, self->info);
+        for (case_span point; span_take_point(&suite, &point);) {
+            find_speedups(point, baseline);
+        }
+    }
+}
+
+static bool is_ahead_of(const case_result *self, const case_result *other) {
+    if (self->runs_on != other->runs_on) {
+        return other->runs_on == ON_HOST;
+    }
+    return self->estimate.time.value < other->estimate.time.value;
+}
+
+const case_result *point_winner(case_span point) {
+    const case_result *best = NULL;
+    for (size_t i = 0; i < point.count; i++) {
+        if (case_has_time(point.items[i]) && (best == NULL || is_ahead_of(point.items[i], best))) {
+            best = point.items[i];
+        }
+    }
+    for (size_t i = 0; best != NULL && i < point.count; i++) {
+        if (point.items[i] != best && are_comparable(point.items[i], best)) {
+            return best;
+        }
+    }
+    return NULL;
+}
+
+bool case_ties_with(const case_result *self, const case_result *winner) {
+    return winner != NULL && self != winner && are_comparable(self, winner) &&
+           estimate_ratio(&self->estimate, &winner->estimate).low <= 1;
+}
+
+bool run_has_failure(const run *self) {
+    bool any = false;
+    for (size_t i = 0; i < self->cases.count; i++) {
+        any |= case_failed(self->cases.items[i]);
+    }
+    return any;
+}
+
+void run_count_statuses(const run *self, size_t counts[STATUS_COUNT]) {
+    memset(counts, 0, STATUS_COUNT * sizeof *counts);
+    for (size_t i = 0; i < self->cases.count; i++) {
+        counts[self->cases.items[i]->status]++;
+    }
+}
