@@ -1,0 +1,101 @@
+/* The GPU's best rates, each from the fastest of a few long runs of a plain kernel or copy. */
+#include "device/context.h"
+#include "device/gate.h"
+#include "support/memory.h"
+
+enum { REPEATS = 4 };
+
+static const size_t LARGEST_BUFFER = (size_t)1 << 30;
+static const size_t TRANSFER_BYTES = (size_t)16 << 20;
+
+typedef struct bench {
+    void *source;
+    void *target;
+    void *pinned;
+    size_t bytes;
+} bench;
+
+/* Queues the work on the default stream, and says how much it is. */
+typedef cudaError_t exercise(const bench *self, double *amount);
+
+static cudaError_t copy_by_kernel(const bench *self, double *amount) {
+    *amount = 2.0 * (double)self->bytes;
+    return wm_launch_copy(self->target, self->source, self->bytes);
+}
+
+static cudaError_t copy_by_runtime(const bench *self, double *amount) {
+    *amount = 2.0 * (double)self->bytes;
+    return cudaMemcpyAsync(self->target, self->source, self->bytes, cudaMemcpyDefault, NULL);
+}
+
+static cudaError_t read_all(const bench *self, double *amount) {
+    *amount = (double)self->bytes;
+    return wm_launch_read(self->source, self->bytes);
+}
+
+static cudaError_t multiply_and_add(const bench *self, double *amount) {
+    return wm_launch_arithmetic(self->target, 16 * gpu.properties.multiProcessorCount, amount);
+}
+
+static cudaError_t upload(const bench *self, double *amount) {
+    *amount = (double)TRANSFER_BYTES;
+    return cudaMemcpyAsync(self->target, self->pinned, TRANSFER_BYTES, cudaMemcpyDefault, NULL);
+}
+
+static cudaError_t download(const bench *self, double *amount) {
+    *amount = (double)TRANSFER_BYTES;
+    return cudaMemcpyAsync(self->pinned, self->source, TRANSFER_BYTES, cudaMemcpyDefault, NULL);
+}
+
+/* An untimed run just before hides the host's delay in launching the timed one. */
+static int measure_once(const bench *self, exercise *work, double *rate) {
+    double amount = 0;
+    double nanoseconds = 0;
+    RETURN_ON_ERROR(work(self, &amount));
+    RETURN_ON_ERROR(stopwatch_start(0));
+    RETURN_ON_ERROR(work(self, &amount));
+    RETURN_ON_ERROR(stopwatch_stop(0));
+    RETURN_ON_ERROR(device_wait());
+    RETURN_ON_ERROR(stopwatch_read(&nanoseconds));
+    *rate = round(amount / nanoseconds * 1e9);
+    return 0;
+}
+
+static double best_rate(const bench *self, exercise *work) {
+    double best = NAN;
+    double rate = 0;
+    for (int i = 0; self->pinned != NULL && i < REPEATS; i++) {
+        best = measure_once(self, work, &rate) == 0 ? fmax(best, rate) : best;
+    }
+    return best;
+}
+
+/* Leaves `pinned` NULL if anything is lacking. */
+static int bench_begin(bench *self) {
+    self->bytes = LARGEST_BUFFER;
+    while (self->bytes > TRANSFER_BYTES && 4 * self->bytes > device_free_bytes()) {
+        self->bytes /= 2;
+    }
+    uniform_spec noise = {.type = WM_U32, .choices = UINT32_MAX};
+    RETURN_ON_ERROR(device_allocate(&self->source, self->bytes));
+    RETURN_ON_ERROR(device_allocate(&self->target, self->bytes));
+    RETURN_ON_ERROR(device_generate(self->source, self->bytes / 4, &noise));
+    return (int)cudaMallocHost(&self->pinned, TRANSFER_BYTES);
+}
+
+cJSON *device_measure_ceilings(void) {
+    bench self = {0};
+    bench_begin(&self);
+    cJSON *ceilings = must_have(cJSON_CreateObject());
+    double copy = fmax(best_rate(&self, copy_by_kernel), best_rate(&self, copy_by_runtime));
+    json_set_number(ceilings, "copy_bytes_per_s", copy);
+    json_set_number(ceilings, "read_bytes_per_s", best_rate(&self, read_all));
+    json_set_number(ceilings, "fp32_flops_per_s", best_rate(&self, multiply_and_add));
+    double transfer = fmax(best_rate(&self, download), best_rate(&self, upload));
+    json_set_number(ceilings, "transfer_bytes_per_s", transfer);
+    cudaFreeHost(self.pinned);
+    device_free(self.target);
+    device_free(self.source);
+    cudaGetLastError();
+    return ceilings;
+}

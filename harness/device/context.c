@@ -1,0 +1,153 @@
+/* Finding, opening and describing the GPU. */
+#include "device/context.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "support/number.h"
+#include "support/text.h"
+
+device_context gpu;
+
+static label version_label(int version) {
+    label result;
+    snprintf(result.text, sizeof result.text, "%d.%d", version / 1000, version % 1000 / 10);
+    return result;
+}
+
+static int driver_version(void) {
+    int version = 0;
+    cudaDriverGetVersion(&version);
+    return version;
+}
+
+static device_state refuse(int error, problem *reason) {
+    char *text = device_error_text(error);
+    if (error == cudaErrorInsufficientDriver && driver_version() > 0) {
+        problem_set(reason, EXIT_LACKING,
+                    "the NVIDIA driver supports CUDA %s, and this program was built with CUDA %s; "
+                    "update the driver, or build with an older toolkit",
+                    version_label(driver_version()).text, version_label(CUDART_VERSION).text);
+    } else if (error == cudaErrorNoKernelImageForDevice) {
+        problem_set(reason, EXIT_LACKING,
+                    "this program has no code for the %s; build it with "
+                    "-DCMAKE_CUDA_ARCHITECTURES=%d%d",
+                    gpu.properties.name, gpu.properties.major, gpu.properties.minor);
+    } else {
+        problem_set(reason, EXIT_LACKING, "an NVIDIA driver is present but unusable: %s", text);
+    }
+    free(text);
+    return DEVICE_REFUSED;
+}
+
+static int start_context(int index) {
+    gpu.index = index;
+    RETURN_ON_ERROR(cudaSetDevice(index));
+    RETURN_ON_ERROR(cudaGetDeviceProperties(&gpu.properties, index));
+    RETURN_ON_ERROR(cudaHostAlloc((void **)&gpu.box, sizeof *gpu.box, cudaHostAllocMapped));
+    *gpu.box = (mailbox){0};
+    RETURN_ON_ERROR(wm_launch_marker(false, NULL));
+    return device_wait();
+}
+
+device_state device_open(int index, problem *reason) {
+    /* The runtime gives one error for a missing driver and for an old one. */
+    if (dlopen("libcuda.so.1", RTLD_LAZY) == NULL) {
+        problem_set(reason, EXIT_LACKING, "no GPU: there is no NVIDIA driver");
+        return DEVICE_ABSENT;
+    }
+    int count = 0;
+    int error = (int)cudaGetDeviceCount(&count);
+    if (error == cudaErrorNoDevice) {
+        problem_set(reason, EXIT_LACKING, "no GPU: the NVIDIA driver sees no device");
+        return DEVICE_ABSENT;
+    }
+    if (error == 0 && index >= count) {
+        problem_set(reason, EXIT_BAD_INPUT, "there is no device %d; the last one is %d", index,
+                    count - 1);
+        return DEVICE_REFUSED;
+    }
+    error = error != 0 ? error : start_context(index);
+    return error != 0 ? refuse(error, reason) : DEVICE_READY;
+}
+
+const char *device_toolkit_version(void) {
+    return wm_toolkit_version();
+}
+
+const char *device_cub_version(void) {
+    static label version;
+    int number = wm_cub_version();
+    snprintf(version.text, sizeof version.text, "%d.%d.%d", number / 100000, number / 100 % 1000,
+             number % 100);
+    return version.text;
+}
+
+char *device_error_text(int error) {
+    return text_format("%s (%s)", cudaGetErrorName((cudaError_t)error),
+                       cudaGetErrorString((cudaError_t)error));
+}
+
+/* As nvidia-smi prints it. The caller frees it. */
+static char *uuid_text(void) {
+    char *text = text_copy("GPU");
+    for (int i = 0; i < 16; i++) {
+        bool starts_group = i == 0 || (i >= 4 && i <= 10 && i % 2 == 0);
+        text_append(&text, starts_group ? "-" : "", "%02x",
+                    (unsigned char)gpu.properties.uuid.bytes[i]);
+    }
+    return text;
+}
+
+static double megahertz_of(enum cudaDeviceAttr attribute) {
+    int kilohertz = 0;
+    return cudaDeviceGetAttribute(&kilohertz, attribute, gpu.index) == 0 ? kilohertz / 1e3 : NAN;
+}
+
+void device_describe(cJSON *environment) {
+    const struct cudaDeviceProp *properties = &gpu.properties;
+    cJSON *card = cJSON_AddObjectToObject(environment, "gpu");
+    char *uuid = uuid_text();
+    json_set_text(card, "name", properties->name);
+    json_set_text(card, "uuid", uuid);
+    free(uuid);
+    json_set_text(card, "compute_capability",
+                  version_label(1000 * properties->major + 10 * properties->minor).text);
+    json_set_number(card, "multiprocessors", properties->multiProcessorCount);
+    json_set_number(card, "memory_bytes", (double)properties->totalGlobalMem);
+    json_set_number(card, "l2_bytes", properties->l2CacheSize);
+    json_set_number(card, "max_sm_mhz", megahertz_of(cudaDevAttrClockRate));
+    json_set_number(card, "max_memory_mhz", megahertz_of(cudaDevAttrMemoryClockRate));
+    cJSON *driver = cJSON_AddObjectToObject(environment, "driver");
+    json_set_text(driver, "cuda", version_label(driver_version()).text);
+}
+
+int device_stream(size_t index, struct CUstream_st **stream) {
+    static cudaStream_t streams[WM_MAX_STREAMS];
+    if (streams[index] == NULL) {
+        RETURN_ON_ERROR(cudaStreamCreate(&streams[index]));
+    }
+    *stream = streams[index];
+    return 0;
+}
+
+int device_wait(void) {
+    cudaError_t waited = cudaDeviceSynchronize();
+    cudaError_t earlier = cudaGetLastError();
+    return (int)(waited != cudaSuccess ? waited : earlier);
+}
+
+int device_settle_clock(double *megahertz, double *tick_ns) {
+    enum { WINDOW_NS = 2000000, STEADY_WINDOWS = 3, MOST_WINDOWS = 250 };
+    *megahertz = 0;
+    for (int window = 0, steady = 0; steady < STEADY_WINDOWS && window < MOST_WINDOWS; window++) {
+        RETURN_ON_ERROR(wm_launch_clock_probe(gpu.box, WINDOW_NS));
+        RETURN_ON_ERROR(device_wait());
+        double now = 1e3 * (double)gpu.box->cycles / (double)gpu.box->nanoseconds;
+        steady = fabs(now - *megahertz) < 0.005 * now ? steady + 1 : 0;
+        *megahertz = now;
+    }
+    *tick_ns = (double)gpu.box->tick;
+    return 0;
+}

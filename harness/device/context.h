@@ -1,0 +1,25 @@
+/* What the files of this folder share about the open GPU. */
+#ifndef DEVICE_CONTEXT_H
+#define DEVICE_CONTEXT_H
+
+#include "device/device.h"
+#include "device/launchers.h"
+
+typedef struct device_context {
+    int index;
+    struct cudaDeviceProp properties;
+    mailbox *box;
+} device_context;
+
+extern device_context gpu;
+
+/* Returns from the function if a CUDA call fails. */
+#define RETURN_ON_ERROR(call)                                                                      \
+    do {                                                                                           \
+        int returned = (int)(call);                                                                \
+        if (returned != 0) {                                                                       \
+            return returned;                                                                       \
+        }                                                                                          \
+    } while (0)
+
+#endif

@@ -1,0 +1,60 @@
+/* The GPU, for code that includes no CUDA header. An `int` result is a cudaError_t.
+ *
+ * A build without CUDA defines only what is not marked DEVICE_API. There, device_open finds no
+ * GPU, so nothing calls the rest. */
+#ifndef DEVICE_DEVICE_H
+#define DEVICE_DEVICE_H
+
+#include "support/json.h"
+#include "support/uniform.h"
+
+#ifdef WARPMARK_HOST_ONLY
+#define DEVICE_API __attribute__((weak))
+#else
+#define DEVICE_API
+#endif
+
+typedef enum device_state { DEVICE_READY, DEVICE_ABSENT, DEVICE_REFUSED } device_state;
+
+/* Unless the GPU is ready, says why in `reason`. It is absent on a machine that has none, and
+ * refused where one should work but does not. */
+device_state device_open(int index, problem *reason);
+
+/* The toolkit that built this program, such as "13.0.88", and its CUB. NULL without one. */
+const char *device_toolkit_version(void);
+const char *device_cub_version(void);
+
+/* Such as "cudaErrorInvalidValue (invalid argument)". The caller frees it. */
+char *device_error_text(int error);
+
+/* Adds "gpu" and "driver" to the object. */
+DEVICE_API void device_describe(cJSON *environment);
+
+DEVICE_API int device_allocate(void **memory, size_t bytes);
+DEVICE_API void device_free(void *memory);
+DEVICE_API size_t device_free_bytes(void);
+DEVICE_API bool device_error_is_out_of_memory(int error);
+
+/* Either side may be host memory. */
+DEVICE_API int device_copy(void *target, const void *source, size_t bytes);
+DEVICE_API int device_fill(void *target, int byte, size_t bytes);
+DEVICE_API int device_generate(void *target, size_t count, const uniform_spec *spec);
+DEVICE_API int device_checksum(const void *data, size_t bytes, uint64_t *sum);
+
+/* Streams that synchronize with the default one. Each is made when first asked for. */
+DEVICE_API int device_stream(size_t index, struct CUstream_st **stream);
+
+/* Waits until the device is idle, and returns any error since the last wait. */
+DEVICE_API int device_wait(void);
+
+/* Queues a read of twice the L2 cache. Writing would leave dirty lines for the next kernel. */
+DEVICE_API int device_evict_cache(void);
+
+/* Keeps the GPU busy until its clock stops changing, for half a second at most. */
+DEVICE_API int device_settle_clock(double *megahertz, double *tick_ns);
+
+/* Measures the rates of copying, reading, fp32 arithmetic and transfer. Any that cannot be
+ * measured is null. */
+DEVICE_API cJSON *device_measure_ceilings(void);
+
+#endif

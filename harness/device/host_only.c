@@ -1,0 +1,39 @@
+/* What a build without the CUDA toolkit has in place of this folder: no GPU, and no NVTX. */
+#include "device/device.h"
+#include "device/ranges.h"
+#include "support/text.h"
+
+device_state device_open(int index, problem *reason) {
+    (void)index;
+    problem_set(reason, EXIT_LACKING, "no GPU: this program was built without CUDA");
+    return DEVICE_ABSENT;
+}
+
+const char *device_toolkit_version(void) {
+    return NULL;
+}
+
+const char *device_cub_version(void) {
+    return NULL;
+}
+
+char *device_error_text(int error) {
+    return text_format("CUDA error %d", error);
+}
+
+static size_t open_ranges;
+
+void range_push(const char *name, uint32_t rgb, int64_t payload) {
+    (void)name;
+    (void)rgb;
+    (void)payload;
+    open_ranges++;
+}
+
+void range_pop_to(size_t depth) {
+    open_ranges = depth < open_ranges ? depth : open_ranges;
+}
+
+size_t range_depth(void) {
+    return open_ranges;
+}

@@ -1,0 +1,179 @@
+#include "device/watch.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "device/context.h"
+#include "device/cupti_library.h"
+#include "support/memory.h"
+#include "support/text.h"
+
+/* The driver's functions that give device memory all start with these arguments, and those that
+ * take it back start with the handle. */
+typedef struct allocation_arguments {
+    const uint64_t *handle;
+    size_t bytes;
+} allocation_arguments;
+
+static const char *const GIVE_MEMORY[] = {"cuMemAlloc_v2", "cuMemAllocAsync",
+                                          "cuMemAllocFromPoolAsync", "cuMemCreate", NULL};
+static const char *const TAKE_MEMORY[] = {"cuMemFree_v2", "cuMemFreeAsync", "cuMemRelease", NULL};
+static const char *const ALLOCATE[] = {"cudaMalloc",  "cudaHostAlloc",  "cudaHostRegister",
+                                       "cuMemAlloc",  "cuMemHostAlloc", "cuMemHostRegister",
+                                       "cuMemCreate", "cuArrayCreate",  NULL};
+static const char *const LAUNCH[] = {"cudaLaunch", "cudaGraphLaunch", "cuLaunch", "cuGraphLaunch",
+                                     NULL};
+static const char *const WAIT_UNLESS_ASYNC[] = {"cudaMemcpy",   "cudaFree",  "cuMemcpyDtoH",
+                                                "cuMemcpyHtoD", "cuMemFree", NULL};
+
+static struct {
+    pthread_mutex_t lock;
+    bool on;
+    api_use use;
+    size_t live_bytes;
+    struct live_block {
+        uint64_t handle;
+        size_t bytes;
+    } * blocks;
+    size_t block_count;
+    text_list symbols;
+    void **kernels; /* a CUkernel or CUfunction for each symbol */
+} watch = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* A runtime function calls driver functions, and only the outermost call is the user's. */
+static _Thread_local int depth;
+
+static bool is_among(const char *function, const char *const *prefixes) {
+    while (*prefixes != NULL && !text_starts_with(function, *prefixes)) {
+        prefixes++;
+    }
+    return *prefixes != NULL;
+}
+
+static bool waits_for_device(const CUpti_CallbackData *call) {
+    const char *function = call->functionName;
+    if (text_equal(function, "cudaMemcpy")) {
+        const cudaMemcpy_v3020_params *copy = call->functionParams;
+        return copy->kind != cudaMemcpyDeviceToDevice;
+    }
+    return strstr(function, "Synchronize") != NULL ||
+           (is_among(function, WAIT_UNLESS_ASYNC) && strstr(function, "Async") == NULL);
+}
+
+static void count_call(const CUpti_CallbackData *call, int result) {
+    bool allocates = is_among(call->functionName, ALLOCATE);
+    watch.use.allocations += allocates;
+    watch.use.synchronizations += waits_for_device(call);
+    if (result != 0 && watch.use.failure == 0 &&
+        (allocates || is_among(call->functionName, LAUNCH))) {
+        watch.use.failure = result;
+        watch.use.failed_function = call->functionName;
+    }
+}
+
+static void note_memory(const CUpti_CallbackData *call) {
+    if (is_among(call->functionName, GIVE_MEMORY)) {
+        const allocation_arguments *given = call->functionParams;
+        *APPEND(watch.blocks, watch.block_count) =
+            (struct live_block){*given->handle, given->bytes};
+        watch.live_bytes += given->bytes;
+        if (watch.live_bytes > watch.use.peak_bytes) {
+            watch.use.peak_bytes = watch.live_bytes;
+        }
+    } else if (is_among(call->functionName, TAKE_MEMORY)) {
+        for (size_t i = watch.block_count; i-- > 0;) {
+            if (watch.blocks[i].handle == *(const uint64_t *)call->functionParams) {
+                watch.live_bytes -= watch.blocks[i].bytes;
+                watch.blocks[i] = watch.blocks[--watch.block_count];
+                break;
+            }
+        }
+    }
+}
+
+static void note_kernel(const CUpti_CallbackData *call) {
+    const char *function = call->functionName;
+    bool launches = text_starts_with(function, "cuLaunchKernel") ||
+                    text_starts_with(function, "cuLaunchCooperativeKernel");
+    if (!launches || call->symbolName == NULL ||
+        text_list_find(&watch.symbols, call->symbolName) >= 0) {
+        return;
+    }
+    void *const *arguments = call->functionParams;
+    size_t count = watch.symbols.count;
+    *APPEND(watch.kernels, count) = arguments[text_starts_with(function, "cuLaunchKernelEx")];
+    text_list_add(&watch.symbols, call->symbolName);
+}
+
+static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                             const void *data) {
+    (void)unused;
+    (void)id;
+    const CUpti_CallbackData *call = data;
+    depth += call->callbackSite == CUPTI_API_ENTER ? 1 : -1;
+    if (call->callbackSite == CUPTI_API_ENTER) {
+        return;
+    }
+    int result = *(const int *)call->functionReturnValue;
+    pthread_mutex_lock(&watch.lock);
+    watch.use.correlation = call->correlationId;
+    if (watch.on && depth == 0) {
+        count_call(call, result);
+    }
+    if (watch.on && domain == CUPTI_CB_DOMAIN_DRIVER_API && result == 0) {
+        note_memory(call);
+        note_kernel(call);
+    }
+    pthread_mutex_unlock(&watch.lock);
+}
+
+bool watch_start(problem *error) {
+    CUpti_SubscriberHandle self = NULL;
+    return cupti_succeeded(cupti.cuptiSubscribe(&self, on_call, NULL), error) &&
+           cupti_succeeded(cupti.cuptiEnableDomain(1, self, CUPTI_CB_DOMAIN_RUNTIME_API), error) &&
+           cupti_succeeded(cupti.cuptiEnableDomain(1, self, CUPTI_CB_DOMAIN_DRIVER_API), error);
+}
+
+void watch_clear(void) {
+    pthread_mutex_lock(&watch.lock);
+    watch.use = (api_use){.correlation = watch.use.correlation};
+    watch.live_bytes = 0;
+    watch.block_count = 0;
+    text_list_free(&watch.symbols);
+    pthread_mutex_unlock(&watch.lock);
+}
+
+bool watch_switch(bool on) {
+    pthread_mutex_lock(&watch.lock);
+    bool was_on = watch.on;
+    watch.on = on;
+    pthread_mutex_unlock(&watch.lock);
+    return was_on;
+}
+
+api_use watch_read(void) {
+    pthread_mutex_lock(&watch.lock);
+    api_use use = watch.use;
+    pthread_mutex_unlock(&watch.lock);
+    return use;
+}
+
+/* The driver launches both kinds of handle, and each query refuses the other kind. */
+double watch_local_bytes(const char *symbol) {
+    ssize_t index = text_list_find(&watch.symbols, symbol);
+    __typeof__(cuFuncGetAttribute) *of_function = NULL;
+    __typeof__(cuKernelGetAttribute) *of_kernel = NULL;
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
+    *(void **)&of_function = dlsym(driver, "cuFuncGetAttribute");
+    *(void **)&of_kernel = dlsym(driver, "cuKernelGetAttribute");
+    if (index < 0 || of_function == NULL || of_kernel == NULL) {
+        return NAN;
+    }
+    int bytes = 0;
+    void *handle = watch.kernels[index];
+    bool known = of_function(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, handle) == 0 ||
+                 of_kernel(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, handle, gpu.index) == 0;
+    return known ? (double)bytes : NAN;
+}
