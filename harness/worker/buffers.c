@@ -1,0 +1,252 @@
+#include "worker/buffers.h"
+
+#include <stdlib.h>
+
+#include "device/device.h"
+#include "device/watch.h"
+#include "support/memory.h"
+
+static const char *const SIDE_NAMES[] = {"host", "device"};
+
+static double bytes_of(const buffer *self) {
+    return (double)self->count * (double)element_type_of(self->type)->size;
+}
+
+double buffers_bytes(const wm_case *c, bool written_only) {
+    double bytes = 0;
+    for (EACH_BUFFER(each, c)) {
+        bytes += written_only && each->role == INPUT ? 0 : bytes_of(each);
+    }
+    return bytes;
+}
+
+/* ---- Room -------------------------------------------------------------------------------- */
+
+static bool wants_side(const wm_case *c, side where) {
+    for (size_t i = 0; i < c->suite->variant_names.count; i++) {
+        bool on_host = c->suite->declared->variants[i].host;
+        if ((c->wanted & variant_bit(i)) != 0 && on_host == (where == HOST_SIDE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* How many copies of a buffer this worker will make on one side. */
+static int copies_on(const wm_case *c, const buffer *self, side where) {
+    int working = self->role == IN_PLACE ? 2 : 1;
+    if (where == DEVICE_SIDE) {
+        return wants_side(c, DEVICE_SIDE) ? working : 0;
+    }
+    const wm_suite *declared = c->suite->declared;
+    bool judged = case_is_checking(c) && (declared->reference != NULL || declared->check != NULL);
+    bool read_on_host = self->role != OUTPUT && (judged || !self->is_uniform);
+    int for_check = case_is_checking(c) && self->role != INPUT ? 1 + judged : 0;
+    return (wants_side(c, HOST_SIDE) || read_on_host ? working : 0) + for_check;
+}
+
+static _Noreturn void skip_for_room(wm_case *c, side where, double needed, double room) {
+    wm_skip(c, "needs %.0f bytes (%s) of %s memory, and %s is free", needed,
+            bytes_label(needed).text, SIDE_NAMES[where], bytes_label(room).text);
+}
+
+static void require_room(wm_case *c) {
+    for (int where = DEVICE_SIDE; c->buffers_with_room < c->buffer_count && where >= 0; where--) {
+        double needed = 0;
+        for (EACH_BUFFER(each, c)) {
+            needed += bytes_of(each) * copies_on(c, each, (side)where);
+        }
+        if (needed > 0 && c->room[where] == 0) {
+            c->room[where] = side_room((side)where);
+        }
+        if (needed > c->room[where]) {
+            skip_for_room(c, (side)where, needed, c->room[where]);
+        }
+    }
+    c->buffers_with_room = c->buffer_count;
+}
+
+/* The harness's own allocations are not the variant's. */
+static void allocate_or_skip(wm_case *c, block *copy, side where, double bytes) {
+    bool was_watching = c->shop->watching && watch_switch(false);
+    wm_cuda(c, block_allocate(copy, where, bytes < 0x1p62 ? (size_t)bytes : SIZE_MAX));
+    if (copy->data == NULL) {
+        skip_for_room(c, where, bytes, side_room(where));
+    }
+    if (was_watching) {
+        watch_switch(true);
+    }
+}
+
+block *buffer_allocate(wm_case *c, const buffer *self, block *copy, side where) {
+    if (copy->data == NULL) {
+        require_room(c);
+        allocate_or_skip(c, copy, where, bytes_of(self));
+    }
+    return copy;
+}
+
+/* ---- Content ----------------------------------------------------------------------------- */
+
+static void fill_input(wm_case *c, buffer *self, side where) {
+    block *target = &self->working[where];
+    side other = where == HOST_SIDE ? DEVICE_SIDE : HOST_SIDE;
+    if (self->original[other].data != NULL) {
+        wm_cuda(c, block_copy(target, &self->original[other]));
+    } else if (self->working[other].data != NULL) {
+        wm_cuda(c, block_copy(target, &self->working[other]));
+    } else if (where == DEVICE_SIDE) {
+        wm_cuda(c, self->is_uniform ? device_generate(target->data, self->count, &self->uniform)
+                                    : block_fill(target, 0));
+    } else {
+        const uniform_spec spec = self->uniform;
+        for (size_t i = 0; self->is_uniform && i < self->count; i++) {
+            uniform_store(&spec, target->data, i);
+        }
+    }
+}
+
+block *buffer_working(wm_case *c, buffer *self, side where) {
+    if (self->working[where].data == NULL) {
+        buffer_allocate(c, self, &self->working[where], where);
+        if (self->role != OUTPUT) {
+            fill_input(c, self, where);
+        }
+    }
+    return &self->working[where];
+}
+
+void buffers_commit(wm_case *c) {
+    require_room(c);
+    for (EACH_BUFFER(each, c)) {
+        bool on_host = each->working[HOST_SIDE].data != NULL;
+        bool on_device = each->working[DEVICE_SIDE].data != NULL;
+        if (each->role == INPUT && !each->is_uniform && each->count > 0 && !on_host && !on_device) {
+            wm_fail(c, "setup never filled the input %s, and zeros hide faults", each->name);
+        }
+        if (each->role != OUTPUT && on_host && on_device) {
+            wm_cuda(c, block_copy(&each->working[DEVICE_SIDE], &each->working[HOST_SIDE]));
+        }
+    }
+}
+
+void buffers_bring(wm_case *c, side where) {
+    for (EACH_BUFFER(each, c)) {
+        block *working = buffer_working(c, each, where);
+        if (each->role == IN_PLACE && each->original[where].data == NULL) {
+            wm_cuda(c,
+                    block_copy(buffer_allocate(c, each, &each->original[where], where), working));
+        }
+    }
+    buffers_restore(c, where);
+}
+
+void buffers_restore(wm_case *c, side where) {
+    for (EACH_BUFFER(each, c)) {
+        if (each->role == IN_PLACE) {
+            wm_cuda(c, block_copy(&each->working[where], &each->original[where]));
+        }
+    }
+}
+
+void buffers_free(wm_case *c) {
+    for (EACH_BUFFER(each, c)) {
+        for (int i = 0; i < SIDE_COUNT; i++) {
+            block_free(&each->working[i]);
+            block_free(&each->original[i]);
+        }
+        for (int i = 0; i < CHECK_CALLS; i++) {
+            block_free(&each->results[i]);
+        }
+        block_free(&each->expected);
+    }
+    free(c->buffers);
+    text_list_free(&c->buffer_names);
+}
+
+/* ---- The suite's side -------------------------------------------------------------------- */
+
+buffer *buffer_find(wm_case *c, const char *name) {
+    return &c->buffers[case_find_name(c, &c->buffer_cache, &c->buffer_names, "buffer", name)];
+}
+
+static buffer *declare(wm_case *c, const char *name, buffer_role role, wm_type type, size_t count) {
+    case_require_step(c, IN_SETUP, "declaring a buffer");
+    problem fault;
+    if (!name_check(name, &fault)) {
+        wm_fail(c, "a buffer's name: %s", fault.message);
+    }
+    if (text_list_find(&c->buffer_names, name) >= 0) {
+        wm_fail(c, "buffer %s is declared twice", name);
+    }
+    const element_type *element = element_type_of(type);
+    if (element == NULL) {
+        wm_fail(c, "buffer %s has no valid wm_type", name);
+    }
+    text_list_add(&c->buffer_names, name);
+    buffer *added = APPEND(c->buffers, c->buffer_count);
+    *added = (buffer){.name = c->buffer_names.items[c->buffer_count - 1],
+                      .role = role,
+                      .type = type,
+                      .count = count,
+                      .relative = element->tolerance,
+                      .absolute = element->is_real ? NAN : 0};
+    return added;
+}
+
+void wm_input(wm_case *c, const char *name, wm_type type, size_t count) {
+    declare(c, name, INPUT, type, count);
+}
+
+void wm_output(wm_case *c, const char *name, wm_type type, size_t count) {
+    declare(c, name, OUTPUT, type, count);
+}
+
+void wm_input_uniform(wm_case *c, const char *name, wm_type type, size_t count, double low,
+                      double high) {
+    buffer *added = declare(c, name, INPUT, type, count);
+    if (!uniform_from_bounds(type, low, high, &added->uniform)) {
+        wm_fail(c, "the type of input %s has no range from %g to %g", name, low, high);
+    }
+    added->is_uniform = true;
+    added->uniform.key = hash_text((uint64_t)c->shop->job->options.seed, name);
+}
+
+void wm_in_place(wm_case *c, const char *name) {
+    case_require_step(c, IN_SETUP, __func__);
+    buffer *found = buffer_find(c, name);
+    if (found->role == OUTPUT) {
+        wm_fail(c, "%s is an output; declare it as an input to change it in place", name);
+    }
+    found->role = IN_PLACE;
+}
+
+void *wm_device(wm_case *c, const char *name) {
+    buffer *found = buffer_find(c, name);
+    return c->shop->has_gpu ? buffer_working(c, found, DEVICE_SIDE)->data : NULL;
+}
+
+void *wm_host(wm_case *c, const char *name) {
+    buffer *found = buffer_find(c, name);
+    if (found->role != INPUT && c->step == IN_REFERENCE) {
+        return found->expected.data;
+    }
+    if (found->role != INPUT && c->step == IN_CHECK) {
+        return found->results[c->judged_call].data;
+    }
+    return buffer_working(c, found, HOST_SIDE)->data;
+}
+
+size_t wm_count(wm_case *c, const char *name) {
+    return buffer_find(c, name)->count;
+}
+
+void *wm_scratch(wm_case *c, size_t bytes) {
+    case_require_step(c, IN_PREPARE, __func__);
+    block *added = APPEND(c->turn.scratch, c->turn.scratch_count);
+    allocate_or_skip(c, added, turn_side(c), (double)bytes);
+    if (case_is_checking(c)) {
+        wm_cuda(c, block_fill(added, POISONS[0]));
+    }
+    return added->data;
+}

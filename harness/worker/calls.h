@@ -1,0 +1,26 @@
+/* One call of a variant, in the pieces that checking, inspecting and timing put together. */
+#ifndef WORKER_CALLS_H
+#define WORKER_CALLS_H
+
+#include "worker/case.h"
+
+/* Restores in-place buffers and runs the variant's reset. With `like_a_sample`, then also puts
+ * the cache in the state that the run asks for. The device is idle afterwards. */
+void call_prepare(wm_case *c, bool like_a_sample);
+
+/* Opens the call's NVTX range, and returns the depth to pop to when the call is over. */
+size_t call_open_range(wm_case *c, int64_t number);
+
+/* The variant's `call`, and nothing else. */
+void call_launch(wm_case *c);
+
+/* Waits for the device, unless the variant runs on the host. */
+void call_wait(wm_case *c);
+
+/* All of a call, untimed, with its use of the API watched and its phases marked. */
+void call_observed(wm_case *c, int64_t number);
+
+/* Runs a step of the variant with its use of the API watched. */
+void run_watched(wm_case *c, step_kind step, wm_step *action);
+
+#endif

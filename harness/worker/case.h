@@ -1,0 +1,118 @@
+/* What a wm_case is: a point being run in this worker, and the variant whose turn it is.
+ *
+ * Everything in this folder that takes a wm_case runs inside case_attempt, and reports an error as
+ * a suite does, through wm_fail and its kin. */
+#ifndef WORKER_CASE_H
+#define WORKER_CASE_H
+
+#include <setjmp.h>
+
+#include "worker/block.h"
+#include "worker/name_cache.h"
+#include "worker/protocol.h"
+
+/* What this process has to work with. */
+typedef struct workshop {
+    const job *job;
+    bool has_gpu;
+    bool tracing;  /* CUPTI records the GPU's activity */
+    bool watching; /* and the calls of the API */
+    bool profiled;
+    double tick_ns;
+} workshop;
+
+typedef enum step_kind {
+    IN_SETUP,
+    IN_REFERENCE,
+    IN_PREPARE,
+    IN_CALL,
+    IN_CHECK,
+    IN_RELEASE,
+    IN_TEARDOWN
+} step_kind;
+
+typedef struct user_state {
+    void *data;
+    size_t bytes;
+} user_state;
+
+typedef struct phase_mark {
+    char *name;
+    uint32_t correlation; /* of the last call of the API before it */
+    int64_t clock;
+} phase_mark;
+
+/* What lasts from a variant's prepare to its release. */
+typedef struct variant_turn {
+    const wm_variant *declared; /* NULL between turns */
+    uint32_t rgb;
+    case_result result;
+    wm_cost work;
+    user_state state;
+    block *scratch;
+    size_t scratch_count;
+    size_t stream_count;
+    struct CUstream_st *streams[WM_MAX_STREAMS];
+    size_t call_depth; /* of NVTX ranges, inside a call and outside its phases */
+    phase_mark *marks; /* of the latest call of the check pass; the last has no name */
+    size_t mark_count;
+} variant_turn;
+
+struct wm_case {
+    const workshop *shop;
+    const point *at;
+    const suite *suite;
+    struct axis_value {
+        char *text;
+        int64_t integer;
+        double real;
+    } values[WM_MAX_AXES];
+    name_cache axis_cache;
+
+    variant_set wanted; /* less those that setup skipped */
+    char *skip_reasons[WM_MAX_VARIANTS];
+    wm_cost work;
+    user_state state;
+
+    text_list buffer_names;
+    struct buffer *buffers;
+    size_t buffer_count;
+    name_cache buffer_cache;
+    size_t buffers_with_room; /* how many were declared when memory was last found enough */
+    double room[SIDE_COUNT];
+    bool subset;        /* wm_next_checked left items out */
+    size_t judged_call; /* which of the two calls the check step sees */
+
+    variant_turn turn;
+    step_kind step;
+    bool timing;
+
+    jmp_buf escape;
+    case_status outcome;
+    char *reason;
+};
+
+void case_open(wm_case *c, const workshop *shop, const point *at);
+void case_close(wm_case *c);
+
+void turn_open(wm_case *c, size_t variant);
+void turn_close(wm_case *c);
+
+/* Runs `action`, and returns whether it finished. If not, `outcome` and `reason` say why. */
+bool case_attempt(wm_case *c, wm_step *action);
+
+/* Runs one of the suite's steps, which may be NULL. */
+void case_run_step(wm_case *c, step_kind step, wm_step *action);
+
+/* Fails unless the case is in the given step. */
+void case_require_step(wm_case *c, step_kind step, const char *function);
+
+/* Finds a name among `names`, or fails with the nearest one. */
+size_t case_find_name(wm_case *c, name_cache *cache, const text_list *names, const char *kind,
+                      const char *name);
+
+bool case_is_checking(const wm_case *c);
+side turn_side(const wm_case *c);
+void turn_drop_marks(wm_case *c);
+
+#endif

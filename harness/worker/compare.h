@@ -1,0 +1,10 @@
+/* Comparing an output with the reference's. */
+#ifndef WORKER_COMPARE_H
+#define WORKER_COMPARE_H
+
+#include "worker/buffers.h"
+
+/* Judges the result of call `judged_call`, and ends the step with wm_wrong if it differs. */
+void compare_output(wm_case *c, buffer *output);
+
+#endif

@@ -1,0 +1,143 @@
+#include "worker/inspect.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "device/trace.h"
+#include "device/watch.h"
+#include "support/memory.h"
+#include "worker/buffers.h"
+#include "worker/calls.h"
+#include "worker/sample.h"
+
+static double if_declared(uint64_t amount) {
+    return amount > 0 ? (double)amount : NAN;
+}
+
+static void record_work(wm_case *c) {
+    case_result *result = &c->turn.result;
+    result->items = if_declared(c->turn.work.items);
+    result->bytes = if_declared(c->turn.work.bytes);
+    result->flops = if_declared(c->turn.work.flops);
+    result->transfer_bytes = if_declared(c->turn.work.transfer_bytes);
+    result->output_bytes = buffers_bytes(c, true);
+}
+
+static void add_phase_time(case_result *result, const char *name, double nanoseconds) {
+    for (size_t i = 0; i < result->phase_count; i++) {
+        if (text_equal(result->phases[i].name, name)) {
+            result->phases[i].time_ns += nanoseconds;
+            return;
+        }
+    }
+    *APPEND(result->phases, result->phase_count) = (phase_time){text_copy(name), nanoseconds};
+}
+
+static void record_host_phases(wm_case *c) {
+    const phase_mark *marks = c->turn.marks;
+    for (size_t i = 0; i + 1 < c->turn.mark_count; i++) {
+        add_phase_time(&c->turn.result, marks[i].name,
+                       (double)(marks[i + 1].clock - marks[i].clock));
+    }
+}
+
+/* NULL where the call names no phases. */
+static const char *phase_of(const wm_case *c, const activity *work) {
+    const char *name = c->turn.mark_count > 1 ? "other" : NULL;
+    for (size_t i = 0; i + 1 < c->turn.mark_count; i++) {
+        name = c->turn.marks[i].correlation < work->correlation ? c->turn.marks[i].name : name;
+    }
+    return name;
+}
+
+static bool is_same_launch(const kernel_summary *known, const activity *launch) {
+    bool same = true;
+    for (size_t i = 0; i < 3; i++) {
+        same &= known->grid[i] == launch->grid[i] && known->block[i] == launch->block[i];
+    }
+    return same;
+}
+
+static kernel_summary *find_kernel(case_result *result, const activity *launch, const char *phase) {
+    char *name = trace_kernel_name(launch);
+    for (size_t i = 0; i < result->kernel_count; i++) {
+        kernel_summary *known = &result->kernels[i];
+        if (is_same_launch(known, launch) && text_equal(known->name, name) &&
+            text_equal(known->phase, phase)) {
+            free(name);
+            return known;
+        }
+    }
+    kernel_summary *added = APPEND(result->kernels, result->kernel_count);
+    *added = (kernel_summary){
+        .name = name,
+        .phase = phase != NULL ? text_copy(phase) : NULL,
+        .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
+        .block = {launch->block[0], launch->block[1], launch->block[2]},
+        .registers = launch->registers,
+        .local_bytes = watch_local_bytes(launch->symbol),
+        .shared_bytes = launch->static_shared_bytes + launch->dynamic_shared_bytes,
+        .occupancy = trace_occupancy(launch),
+    };
+    return added;
+}
+
+static void record_activities(wm_case *c, traced_call call) {
+    case_result *result = &c->turn.result;
+    result->launches = 0;
+    result->copies = 0;
+    for (const activity *work = call.items; work < call.items + call.count; work++) {
+        double nanoseconds = (double)(work->end - work->start);
+        const char *phase = phase_of(c, work);
+        if (phase != NULL) {
+            add_phase_time(result, phase, nanoseconds);
+        }
+        if (work->symbol == NULL) {
+            result->copies++;
+            continue;
+        }
+        kernel_summary *kernel = find_kernel(result, work, phase);
+        kernel->launches++;
+        kernel->time_ns += nanoseconds;
+        result->launches++;
+    }
+}
+
+static void record_api_use(wm_case *c, api_use before, api_use after) {
+    case_result *result = &c->turn.result;
+    result->allocations = (double)(after.allocations - before.allocations);
+    result->synchronizations = (double)(after.synchronizations - before.synchronizations);
+    result->scratch_bytes = (double)after.peak_bytes;
+    for (size_t i = 0; i < c->turn.scratch_count; i++) {
+        result->scratch_bytes += (double)c->turn.scratch[i].bytes;
+    }
+    result->peak_device_bytes = buffers_bytes(c, false) + result->scratch_bytes;
+}
+
+static void trace_one_call(wm_case *c) {
+    call_prepare(c, true);
+    wm_cuda(c, trace_mark_begin());
+    api_use before = watch_read();
+    call_observed(c, CHECK_CALLS);
+    record_api_use(c, before, watch_read());
+    wm_cuda(c, trace_mark_end());
+    traced_call call;
+    problem fault;
+    if (!trace_collect(&call, 1, &fault)) {
+        wm_fail(c, "%s", fault.message);
+    }
+    record_activities(c, call);
+}
+
+void inspect_variant(wm_case *c) {
+    case_result *result = &c->turn.result;
+    record_work(c);
+    if (c->turn.declared->host) {
+        record_host_phases(c);
+    } else if (c->shop->watching) {
+        trace_one_call(c);
+    }
+    bool blocks = result->allocations > 0 || result->synchronizations > 0;
+    bool gated = result->metric == METRIC_GPU && !c->shop->profiled && !blocks && gate_holds(c);
+    result->gated = gated ? GATED_YES : GATED_NO;
+}

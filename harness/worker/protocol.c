@@ -1,0 +1,82 @@
+#include "worker/protocol.h"
+
+#include "results/fields.h"
+#include "support/memory.h"
+
+cJSON *job_to_json(const job *self) {
+    cJSON *object = must_have(cJSON_CreateObject());
+    settings_write(&self->options, object);
+    json_set_number(object, "round", self->round);
+    json_set_bool(object, "require_gpu", self->require_gpu);
+    json_set_bool(object, "measure_ceilings", self->measure_ceilings);
+    cJSON *points = cJSON_AddArrayToObject(object, "points");
+    for (const point *at = self->cases.points; at < self->cases.points + self->cases.count; at++) {
+        cJSON *item = json_append_object(points);
+        json_set_text(item, "suite", at->suite->name);
+        json_set_text(item, "path", at->path);
+        json_set_number(item, "variants", at->variants);
+        json_set_bool(item, "ungated", at->ungated);
+    }
+    return object;
+}
+
+bool job_from_json(const catalog *suites, const cJSON *object, job *self, problem *error) {
+    *self = (job){.round = (int)json_number(object, "round"),
+                  .require_gpu = json_true(object, "require_gpu"),
+                  .measure_ceilings = json_true(object, "measure_ceilings")};
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, json_get(object, "points")) {
+        point *added = APPEND(self->cases.points, self->cases.count);
+        added->path = text_copy(json_text(item, "path"));
+        added->variants = (variant_set)json_number(item, "variants");
+        added->ungated = json_true(item, "ungated");
+        if (!catalog_find(suites, json_text(item, "suite"), &added->suite, error)) {
+            return false;
+        }
+    }
+    return settings_read(&self->options, object, error);
+}
+
+void result_to_json(const case_result *self, cJSON *object) {
+    fields_to_json(&CASE_FIELDS, self, object);
+    cJSON *kernels = cJSON_AddArrayToObject(object, "kernels");
+    for (size_t i = 0; i < self->kernel_count; i++) {
+        fields_to_json(&KERNEL_FIELDS, &self->kernels[i], json_append_object(kernels));
+    }
+    cJSON *phases = cJSON_AddArrayToObject(object, "phases");
+    for (size_t i = 0; i < self->phase_count; i++) {
+        fields_to_json(&PHASE_FIELDS, &self->phases[i], json_append_object(phases));
+    }
+    if (self->round_count > 0) {
+        const round_samples *samples = &self->rounds[0];
+        json_set(object, "times", cJSON_CreateDoubleArray(samples->times, (int)samples->count));
+    }
+}
+
+static bool read_record(const field_table *table, const cJSON *object, void *record,
+                        problem *error) {
+    fields_clear(table, record);
+    return fields_from_json(table, object, record, error);
+}
+
+bool result_merge_json(case_result *self, const cJSON *object, int round, problem *error) {
+    bool ok = fields_from_json(&CASE_FIELDS, object, self, error);
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach(item, json_get(object, "kernels")) {
+        ok = ok &&
+             read_record(&KERNEL_FIELDS, item, APPEND(self->kernels, self->kernel_count), error);
+    }
+    cJSON_ArrayForEach(item, json_get(object, "phases")) {
+        ok = ok && read_record(&PHASE_FIELDS, item, APPEND(self->phases, self->phase_count), error);
+    }
+    cJSON_ArrayForEach(item, json_get(object, "times")) {
+        case_add_sample(self, round, item->valuedouble);
+    }
+    return ok;
+}
+
+case_metric metric_of(const settings *options, const suite *owner, size_t variant) {
+    bool wall = options->metric == METRIC_OF_SUITE ? owner->declared->metric == WM_METRIC_WALL
+                                                   : options->metric == METRIC_ALL_WALL;
+    return wall || owner->declared->variants[variant].host ? METRIC_WALL : METRIC_GPU;
+}

@@ -1,0 +1,45 @@
+/* What passes between the driver and a worker: one job in, and a line of JSON for each event out.
+ * Both ends are the same program, so none of this is a stable format. */
+#ifndef WORKER_PROTOCOL_H
+#define WORKER_PROTOCOL_H
+
+#include "core/catalog.h"
+#include "core/plan.h"
+#include "core/settings.h"
+#include "results/run.h"
+
+/* The command that a worker is started with, before its two file descriptors. */
+#define WORKER_COMMAND "worker"
+
+enum { CHECK_PASS = 0 };
+
+typedef struct job {
+    settings options;
+    int round; /* from 1, or CHECK_PASS */
+    bool require_gpu;
+    bool measure_ceilings;
+    plan cases;
+} job;
+
+typedef enum event_kind {
+    EVENT_READY,   /* "environment": what the worker found */
+    EVENT_REFUSED, /* "status", "message": it cannot work at all */
+    EVENT_BEGIN,   /* "point", "variants", "step": the cases that a fault would now cost */
+    EVENT_RESULT,  /* "point", "variant", and a result */
+    EVENT_DONE
+} event_kind;
+
+cJSON *job_to_json(const job *self);
+
+/* Call plan_free on the job's cases afterwards. */
+bool job_from_json(const catalog *suites, const cJSON *object, job *self, problem *error);
+
+void result_to_json(const case_result *self, cJSON *object);
+
+/* Adds what the object knows to a case. Its samples belong to `round`. */
+bool result_merge_json(case_result *self, const cJSON *object, int round, problem *error);
+
+/* The metric that times a variant in this job. */
+case_metric metric_of(const settings *options, const suite *owner, size_t variant);
+
+#endif

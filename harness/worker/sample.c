@@ -1,0 +1,190 @@
+#include "worker/sample.h"
+
+#include "device/gate.h"
+#include "device/ranges.h"
+#include "device/trace.h"
+#include "support/clock.h"
+#include "worker/buffers.h"
+#include "worker/calls.h"
+
+enum {
+    WARM_UP_CALLS = 3,
+    LEAST_SAMPLES = 3,
+    FIRST_BATCH = 10,
+    LARGEST_BATCH = 100,
+    MOST_SAMPLES = 2000,
+    GATE_ATTEMPTS = 3
+};
+
+/* A round ends early once its median is known to this fraction. */
+static const double STABLE_FRACTION = 0.005;
+
+typedef struct sampler {
+    wm_case *c;
+    bool gated;
+    int64_t calls;
+    size_t timeouts_in_a_row;
+} sampler;
+
+static double time_on_host(sampler *self) {
+    wm_case *c = self->c;
+    size_t depth = call_open_range(c, self->calls++);
+    int64_t start = clock_nanoseconds();
+    call_launch(c);
+    call_wait(c);
+    int64_t end = clock_nanoseconds();
+    range_pop_to(depth);
+    return (double)(end - start);
+}
+
+/* Returns whether the gate, if any, stayed closed until all the work was queued. */
+static bool call_on_gpu(sampler *self, bool with_events) {
+    wm_case *c = self->c;
+    size_t streams = c->turn.stream_count;
+    wm_cuda(c, self->gated ? gate_close(streams) : 0);
+    size_t depth = call_open_range(c, self->calls++);
+    wm_cuda(c, with_events ? stopwatch_start(streams) : 0);
+    call_launch(c);
+    wm_cuda(c, with_events ? stopwatch_stop(streams) : 0);
+    gate_open();
+    call_wait(c);
+    range_pop_to(depth);
+    bool held = !self->gated || !gate_timed_out();
+    self->timeouts_in_a_row = held ? 0 : self->timeouts_in_a_row + 1;
+    return held;
+}
+
+static bool gate_has_failed(const sampler *self) {
+    return self->timeouts_in_a_row >= GATE_ATTEMPTS;
+}
+
+bool gate_holds(wm_case *c) {
+    sampler self = {.c = c, .gated = true, .calls = CHECK_CALLS + 1};
+    do {
+        call_prepare(c, false);
+    } while (!call_on_gpu(&self, false) && !gate_has_failed(&self));
+    return !gate_has_failed(&self);
+}
+
+static void keep(sampler *self, double nanoseconds) {
+    case_add_sample(&self->c->turn.result, self->c->shop->job->round, fmax(nanoseconds, 1));
+}
+
+static double span_of(wm_case *c, traced_call call) {
+    if (call.count == 0 && c->buffer_count > 0 && buffers_bytes(c, true) == 0) {
+        wm_skip(c, "the outputs are empty, so there is no GPU work to time");
+    }
+    if (call.count == 0) {
+        wm_fail(c,
+                "the call did no work on the GPU; mark the variant .host, or use the wall metric");
+    }
+    uint64_t end = 0;
+    for (size_t i = 0; i < call.count; i++) {
+        end = call.items[i].end > end ? call.items[i].end : end;
+    }
+    return (double)(end - call.items[0].start);
+}
+
+static void sample_by_trace(sampler *self, size_t count) {
+    wm_case *c = self->c;
+    bool held[LARGEST_BATCH];
+    size_t taken = 0;
+    for (; taken < count && !gate_has_failed(self); taken++) {
+        call_prepare(c, true);
+        wm_cuda(c, trace_mark_begin());
+        held[taken] = call_on_gpu(self, false);
+        wm_cuda(c, trace_mark_end());
+    }
+    traced_call calls[LARGEST_BATCH];
+    problem fault;
+    if (!trace_collect(calls, taken, &fault)) {
+        wm_fail(c, "%s", fault.message);
+    }
+    for (size_t i = 0; i < taken; i++) {
+        if (held[i]) {
+            keep(self, span_of(c, calls[i]));
+        }
+    }
+}
+
+static void sample_by_events(sampler *self, size_t count) {
+    for (size_t i = 0; i < count && !gate_has_failed(self); i++) {
+        call_prepare(self->c, true);
+        if (call_on_gpu(self, true)) {
+            double nanoseconds = 0;
+            wm_cuda(self->c, stopwatch_read(&nanoseconds));
+            keep(self, nanoseconds);
+        }
+    }
+}
+
+static void sample_by_clock(sampler *self, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        call_prepare(self->c, true);
+        keep(self, time_on_host(self));
+    }
+}
+
+static void sample_batch(sampler *self, size_t count) {
+    if (self->c->turn.result.metric == METRIC_WALL) {
+        sample_by_clock(self, count);
+    } else if (self->c->shop->tracing) {
+        sample_by_trace(self, count);
+    } else {
+        sample_by_events(self, count);
+    }
+}
+
+/* Never behind the gate: a first launch loads its module, which waits for the device. */
+static void warm_up(wm_case *c) {
+    sampler self = {.c = c};
+    double end = clock_seconds() + c->shop->job->options.budget;
+    do {
+        call_prepare(c, true);
+        time_on_host(&self);
+    } while (self.calls < WARM_UP_CALLS && clock_seconds() < end);
+}
+
+/* The size of the next batch, or 0 when the round has enough. */
+static size_t next_batch(const sampler *self, double seconds) {
+    const wm_case *c = self->c;
+    const round_samples *samples = case_find_round(&c->turn.result, c->shop->job->round);
+    size_t count = samples != NULL ? samples->count : 0;
+    if (count < LEAST_SAMPLES) {
+        return LEAST_SAMPLES - count;
+    }
+    double tick = c->turn.result.metric == METRIC_GPU ? c->shop->tick_ns : 1;
+    if (count >= FIRST_BATCH && median_is_stable(samples->times, count, STABLE_FRACTION, tick)) {
+        return 0;
+    }
+    double affordable = (c->shop->job->options.budget - seconds) / (seconds / (double)self->calls);
+    double wanted = count < FIRST_BATCH ? (double)(FIRST_BATCH - count) : (double)count / 2;
+    double most = fmin(LARGEST_BATCH, (double)(MOST_SAMPLES - count));
+    return (size_t)fmax(0, fmin(fmin(wanted, affordable), most));
+}
+
+static void measure(wm_case *c) {
+    case_result *result = &c->turn.result;
+    sampler self = {.c = c, .gated = result->metric == METRIC_GPU && !c->at->ungated};
+    double start = clock_seconds();
+    c->timing = true;
+    for (size_t batch = LEAST_SAMPLES; batch > 0 && !gate_has_failed(&self);) {
+        sample_batch(&self, batch);
+        batch = next_batch(&self, clock_seconds() - start);
+    }
+    c->timing = false;
+    if (gate_has_failed(&self)) {
+        case_drop_samples(result);
+        result->gated = GATED_NO;
+    }
+}
+
+void sample_variant(wm_case *c) {
+    size_t depth = range_depth();
+    range_push("warm-up", c->turn.rgb, NO_PAYLOAD);
+    warm_up(c);
+    range_pop_to(depth);
+    range_push("measure", c->turn.rgb, NO_PAYLOAD);
+    measure(c);
+    range_pop_to(depth);
+}
