@@ -1,0 +1,30 @@
+/* A worker process, as the driver holds it. */
+#ifndef DRIVER_CHILD_H
+#define DRIVER_CHILD_H
+
+#include <sys/types.h>
+
+#include "worker/protocol.h"
+
+typedef struct child {
+    pid_t process;
+    int line; /* the pipe from it */
+    char *pending;
+    size_t pending_bytes;
+    size_t taken_bytes;
+    bool closed;
+} child;
+
+bool child_start(child *self, const job *task, problem *error);
+
+/* The next message, or NULL if none comes within `seconds` or before a signal. Sets `closed` once
+ * there can be no more. The caller frees the message. */
+cJSON *child_receive(child *self, double seconds);
+
+/* Gives the process `seconds` to end by itself, then kills it. Returns its wait status. */
+int child_finish(child *self, double seconds);
+
+/* Such as "was killed by signal 11 (Segmentation fault)". The caller frees it. */
+char *child_describe_end(int wait_status);
+
+#endif

@@ -1,0 +1,30 @@
+/* The state of the GPU over one round, and whether it disturbed the round. */
+#ifndef DRIVER_CONDITIONS_H
+#define DRIVER_CONDITIONS_H
+
+#include "device/monitor.h"
+#include "support/json.h"
+
+/* NaN where nothing could be read. */
+typedef struct conditions {
+    double settled_sm_mhz; /* as the worker measured it */
+    double least_sm_mhz;
+    double most_sm_mhz;
+    double least_memory_mhz;
+    double most_temperature_c;
+    double other_processes;
+    bool throttle_known;
+    uint64_t throttle;
+} conditions;
+
+conditions conditions_unknown(void);
+
+/* Takes in a reading. `measuring` says that our own worker has the GPU, with its clock settled. */
+void conditions_add(conditions *self, gpu_state state, bool measuring);
+
+/* Why the round's times are suspect, or NULL. */
+const char *conditions_disturbance(const conditions *self);
+
+void conditions_write(const conditions *self, cJSON *object);
+
+#endif

@@ -1,0 +1,87 @@
+#include "driver/destination.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "results/store.h"
+#include "support/file.h"
+
+static const char LOCAL_RUNS[] = "results/local";
+
+static bool make_dated_folder(destination *self, problem *error) {
+    if (!folder_make(LOCAL_RUNS, error)) {
+        return false;
+    }
+    char date[32];
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime(&now));
+    self->path = text_format("%s/%s", LOCAL_RUNS, date);
+    for (int attempt = 2; mkdir(self->path, 0777) != 0; attempt++) {
+        if (errno != EEXIST) {
+            return BAD_INPUT(error, "cannot make the folder %s: %s", self->path, strerror(errno));
+        }
+        free(self->path);
+        self->path = text_format("%s/%s-%d", LOCAL_RUNS, date, attempt);
+    }
+    return true;
+}
+
+bool destination_open(destination *self, const char *path, bool resume, problem *error) {
+    *self = (destination){.lock = -1, .created = path == NULL || !file_exists(path, ".")};
+    text_replace(&self->path, path);
+    if (!(path != NULL ? folder_make(path, error) : make_dated_folder(self, error))) {
+        return false;
+    }
+    self->lock = open(self->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (self->lock < 0 || access(self->path, W_OK) != 0) {
+        return BAD_INPUT(error, "cannot write to %s: %s", self->path, strerror(errno));
+    }
+    if (flock(self->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        self->created = false;
+        return BAD_INPUT(error, "another run is writing to %s", self->path);
+    }
+    if (folder_holds_run(self->path) && !(resume && file_exists(self->path, "run.json"))) {
+        return BAD_INPUT(error, "%s already holds a run; choose another --out%s", self->path,
+                         resume ? "" : ", or add --resume to finish that run");
+    }
+    return true;
+}
+
+void destination_close(destination *self) {
+    if (self->created && self->path != NULL) {
+        rmdir(self->path);
+    }
+    if (self->lock >= 0) {
+        close(self->lock);
+    }
+    free(self->path);
+}
+
+static bool require_same(const run *stored, const run *wanted, const char *key, problem *error) {
+    return cJSON_Compare(json_get(stored->info, key), json_get(wanted->info, key), true) ||
+           BAD_INPUT(error, "it began with a different \"%s\"", key);
+}
+
+bool run_can_resume(const run *stored, const run *wanted, bool compare_cases, problem *error) {
+    if (!require_same(stored, wanted, "program_fingerprint", error)) {
+        return BAD_INPUT(error, "it began with another program, or another build of this one");
+    }
+    static const char *const KEYS[] = {"profiled_by", "seed", "rounds", "cache", "metric", NULL};
+    for (const char *const *key = KEYS; *key != NULL; key++) {
+        if (!require_same(stored, wanted, *key, error)) {
+            return false;
+        }
+    }
+    bool same = stored->cases.count == wanted->cases.count;
+    for (size_t i = 0; same && i < wanted->cases.count; i++) {
+        same = run_find(stored, wanted->cases.items[i]->id) != NULL;
+    }
+    return same || !compare_cases ||
+           BAD_INPUT(error, "it began with other cases; leave the selection out to finish those");
+}

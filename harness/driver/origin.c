@@ -1,0 +1,91 @@
+#include "driver/origin.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "build_info.h"
+#include "device/device.h"
+#include "device/profiler.h"
+#include "driver/program.h"
+#include "support/memory.h"
+#include "support/process.h"
+
+/* The program's folder tells its commit better than the folder that it is run from. */
+static void describe_commit(cJSON *info) {
+    const char *path = NULL;
+    problem unused;
+    char *copy = text_copy(program_path(&path, &unused) ? path : ".");
+    const char *folder = dirname(copy);
+    const char *head[] = {"git",         "describe", "--always", "--abbrev=40",
+                          "--exclude=*", "--dirty",  NULL};
+    const char *given = getenv("WARPMARK_COMMIT");
+    char *commit = given != NULL ? text_copy(given) : process_first_line(head, folder);
+    json_set_text(info, "commit", commit);
+    free(commit);
+    free(copy);
+}
+
+static void describe_time_and_place(cJSON *info) {
+    char date[32];
+    time_t now = time(NULL);
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+    json_set_text(info, "date", date);
+    char host[256] = "";
+    json_set_text(info, "host", gethostname(host, sizeof host - 1) == 0 ? host : NULL);
+}
+
+static void describe_build(cJSON *info) {
+    json_set_text(info, "program_fingerprint", program_fingerprint().text);
+    json_set_text(info, "toolkit", device_toolkit_version());
+    json_set_text(info, "cub", device_cub_version());
+    cJSON *compilers = cJSON_AddObjectToObject(info, "compilers");
+    static const char *const FACTS[][2] = {
+        {"c", BUILD_C_COMPILER},
+        {"c_flags", BUILD_C_FLAGS},
+        {"cuda", BUILD_CUDA_COMPILER},
+        {"cuda_flags", BUILD_CUDA_FLAGS},
+        {"cuda_architectures", BUILD_CUDA_ARCHITECTURES},
+    };
+    for (size_t i = 0; i < LENGTH(FACTS); i++) {
+        json_set_text(compilers, FACTS[i][0], *FACTS[i][1] != '\0' ? FACTS[i][1] : NULL);
+    }
+}
+
+static cJSON *describe_run(const settings *options, char **command) {
+    cJSON *info = must_have(cJSON_CreateObject());
+    json_set_number(info, "format_version", FORMAT_VERSION);
+    json_set_text(info, "warpmark_version", WM_VERSION);
+    json_set_bool(info, "complete", false);
+    cJSON *words = cJSON_AddArrayToObject(info, "command");
+    for (; *command != NULL; command++) {
+        cJSON_AddItemToArray(words, cJSON_CreateString(*command));
+    }
+    describe_commit(info);
+    describe_time_and_place(info);
+    describe_build(info);
+    settings_write(options, info);
+    json_set_text(info, "profiled_by", profiler_name());
+    cJSON_AddArrayToObject(info, "clocks");
+    cJSON_AddArrayToObject(info, "suites");
+    return info;
+}
+
+void run_begin(run *self, const plan *cases, const settings *options, char **command) {
+    self->info = describe_run(options, command);
+    for (const point *at = cases->points; at < cases->points + cases->count; at++) {
+        if (at == cases->points || at[-1].suite != at->suite) {
+            cJSON_AddItemToArray(json_get(self->info, "suites"), suite_describe(at->suite));
+        }
+        for (size_t i = 0; i < at->suite->variant_names.count; i++) {
+            if ((at->variants & variant_bit(i)) != 0) {
+                char *id = case_id(at, i);
+                case_result *added = run_add(self, id);
+                added->metric = metric_of(options, at->suite, i);
+                added->runs_on = at->suite->declared->variants[i].host ? ON_HOST : ON_GPU;
+                free(id);
+            }
+        }
+    }
+}

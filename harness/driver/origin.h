@@ -1,0 +1,10 @@
+/* A new run: its cases, and what run.json says of where it came from. */
+#ifndef DRIVER_ORIGIN_H
+#define DRIVER_ORIGIN_H
+
+#include "worker/protocol.h"
+
+/* Fills an empty run. `command` is the command line, and ends with NULL. */
+void run_begin(run *self, const plan *cases, const settings *options, char **command);
+
+#endif

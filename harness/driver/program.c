@@ -1,0 +1,55 @@
+#include "driver/program.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "support/hash.h"
+
+static const char SELF[] = "/proc/self/exe";
+
+bool program_path(const char **path, problem *error) {
+    static char resolved[PATH_MAX];
+    if (*resolved == '\0' && realpath(SELF, resolved) == NULL) {
+        return LACKING(error, "cannot find this program's file through %s", SELF);
+    }
+    struct stat running;
+    struct stat on_disk;
+    if (stat(SELF, &running) != 0 || stat(resolved, &on_disk) != 0 ||
+        running.st_ino != on_disk.st_ino) {
+        return LACKING(error, "%s was replaced while it ran", resolved);
+    }
+    *path = resolved;
+    return true;
+}
+
+static int add_library(struct dl_phdr_info *library, size_t size, void *fingerprint) {
+    (void)size;
+    const char *slash = strrchr(library->dlpi_name, '/');
+    struct stat status;
+    if (slash != NULL && stat(library->dlpi_name, &status) == 0) {
+        uint64_t key = hash_text((uint64_t)status.st_size, slash);
+        *(uint64_t *)fingerprint += hash_at(key, (uint64_t)status.st_mtime);
+    }
+    return 0;
+}
+
+label program_fingerprint(void) {
+    uint64_t fingerprint = 0;
+    uint64_t words[8192];
+    FILE *stream = fopen(SELF, "re");
+    for (size_t bytes = 0; stream != NULL && (bytes = fread(words, 1, sizeof words, stream)) > 0;) {
+        fingerprint = hash_at(fingerprint, checksum_of(words, bytes));
+    }
+    if (stream != NULL) {
+        fclose(stream);
+    }
+    dl_iterate_phdr(add_library, &fingerprint);
+    label result;
+    snprintf(result.text, sizeof result.text, "%016" PRIx64, fingerprint);
+    return result;
+}

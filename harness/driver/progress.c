@@ -1,0 +1,80 @@
+#include "driver/progress.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "support/clock.h"
+#include "support/text.h"
+
+static const char CLEAR_LINE[] = "\r\033[K";
+
+/* Before a round has been timed, the current pass stands in for one. NaN until a case is done. */
+static double seconds_left(const progress *self) {
+    double elapsed = clock_seconds() - self->started;
+    double this_pass = self->done > 0 ? elapsed * (double)self->total / (double)self->done : NAN;
+    double a_round = self->round_seconds > 0 ? self->round_seconds : this_pass;
+    double rest_of_pass = self->round_seconds > 0 ? a_round - elapsed : this_pass - elapsed;
+    return (rest_of_pass < 0 ? 0 : rest_of_pass) + a_round * (self->rounds - self->round);
+}
+
+static char *pass_name(const progress *self) {
+    return self->round == 0 ? text_copy("check")
+                            : text_format("round %d of %d", self->round, self->rounds);
+}
+
+static void append_time_left(char **line, const progress *self) {
+    double seconds = ceil(seconds_left(self));
+    if (seconds >= 120) {
+        text_append(line, ", ", "about %.0f min left", seconds / 60);
+    } else if (seconds > 0) {
+        text_append(line, ", ", "about %.0f s left", seconds);
+    }
+}
+
+void progress_begin_pass(progress *self, int round, int rounds, size_t cases) {
+    *self = (progress){.rounds = rounds,
+                       .round = round,
+                       .total = cases,
+                       .started = clock_seconds(),
+                       .round_seconds = self->round_seconds,
+                       .on_terminal = isatty(STDERR_FILENO) && !text_equal(getenv("TERM"), "dumb")};
+    if (!self->on_terminal) {
+        char *line = pass_name(self);
+        text_append(&line, ": ", "%zu case%s", cases, cases == 1 ? "" : "s");
+        append_time_left(&line, self);
+        progress_say(self, "%s", line);
+        free(line);
+    }
+}
+
+void progress_end_pass(progress *self) {
+    self->round_seconds = self->round > 0 ? clock_seconds() - self->started : 0;
+    fputs(self->on_terminal ? CLEAR_LINE : "", stderr);
+}
+
+void progress_show(progress *self, const char *activity) {
+    if (!self->on_terminal || clock_seconds() < self->drawn + 0.1) {
+        return;
+    }
+    self->drawn = clock_seconds();
+    char *line = pass_name(self);
+    text_append(&line, ": ", "%zu of %zu", self->done, self->total);
+    append_time_left(&line, self);
+    text_append(&line, "  ", "%s", activity);
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    fprintf(stderr, "%s%.*s", CLEAR_LINE, (window.ws_col > 0 ? window.ws_col : 80) - 1, line);
+    free(line);
+}
+
+void progress_say(progress *self, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *line = text_format_list(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "%s%s\n", self->on_terminal ? CLEAR_LINE : "", line);
+    free(line);
+}

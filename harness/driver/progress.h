@@ -1,0 +1,28 @@
+/* Progress on standard error: one changing line on a terminal, and a line a pass elsewhere. */
+#ifndef DRIVER_PROGRESS_H
+#define DRIVER_PROGRESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct progress {
+    int rounds;
+    int round;
+    size_t total; /* cases in this pass */
+    size_t done;
+    double started;
+    double round_seconds; /* how long the latest round took; 0 before there is one */
+    double drawn;
+    bool on_terminal;
+} progress;
+
+void progress_begin_pass(progress *self, int round, int rounds, size_t cases);
+void progress_end_pass(progress *self);
+
+/* Redraws the line, at most ten times a second. */
+void progress_show(progress *self, const char *activity);
+
+/* A line that stays. */
+void progress_say(progress *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,198 @@
+/* One worker's life: its messages, its deadline, and what its death costs. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "driver/child.h"
+#include "driver/interrupt.h"
+#include "driver/session.h"
+#include "support/clock.h"
+
+static const double POLL_SECONDS = 0.2;
+
+/* For opening the GPU, and for closing it, which a profiler can make slow. */
+static const double GRACE_SECONDS = 120;
+
+typedef struct supervisor {
+    session *session;
+    const job *task;
+    child worker;
+    const point *at; /* with `at_stake`, the cases that a fault would cost; NULL at first */
+    variant_set at_stake;
+    char *step;
+    char *activity;
+    size_t results;
+    bool has_gpu;
+    bool done;
+    double deadline;
+    double next_reading;
+} supervisor;
+
+static case_result *case_of(const supervisor *self, const point *at, size_t variant) {
+    char *id = case_id(at, variant);
+    case_result *found = run_find(self->session->results, id);
+    free(id);
+    return found;
+}
+
+static const point *point_of(const supervisor *self, const cJSON *message) {
+    return &self->task->cases.points[(size_t)json_number(message, "point")];
+}
+
+static void read_conditions(supervisor *self) {
+    session *owner = self->session;
+    const char *uuid = json_text(json_get(owner->results->info, "gpu"), "uuid");
+    if (uuid == NULL) {
+        return;
+    }
+    if (!owner->monitor_tried) {
+        owner->monitor_tried = true;
+        monitor_open(uuid);
+        json_set_text(json_get(owner->results->info, "driver"), "version",
+                      monitor_driver_version());
+    }
+    conditions_add(&owner->conditions, monitor_read(), self->has_gpu);
+    self->next_reading = clock_seconds() + POLL_SECONDS;
+}
+
+static void adopt_environment(cJSON *info, const cJSON *environment) {
+    static const char *const KEYS[] = {"gpu",        "no_gpu",        "driver",   "timer",
+                                       "timer_note", "timer_tick_ns", "ceilings", NULL};
+    for (const char *const *key = KEYS; *key != NULL; key++) {
+        const cJSON *value = json_get(environment, *key);
+        json_set(info, *key, value != NULL ? cJSON_Duplicate(value, true) : cJSON_CreateNull());
+    }
+}
+
+static bool require_same_gpu(const cJSON *info, const cJSON *environment, problem *error) {
+    const char *earlier = json_text(json_get(info, "gpu"), "uuid");
+    const char *now = json_text(json_get(environment, "gpu"), "uuid");
+    return text_equal(earlier, now) ||
+           BAD_INPUT(error, "the run began on %s, and cannot go on with %s",
+                     earlier != NULL ? earlier : "no GPU", now != NULL ? now : "no GPU");
+}
+
+static bool on_ready(supervisor *self, const cJSON *environment, problem *error) {
+    cJSON *info = self->session->results->info;
+    self->has_gpu = json_get(environment, "gpu") != NULL;
+    self->session->conditions.settled_sm_mhz = json_number(environment, "settled_sm_mhz");
+    if (json_get(info, "gpu") != NULL) {
+        bool looked_for_gpu = self->has_gpu || self->task->round == CHECK_PASS;
+        return !looked_for_gpu || require_same_gpu(info, environment, error);
+    }
+    adopt_environment(info, environment);
+    return session_save(self->session, error);
+}
+
+static void on_begin(supervisor *self, const cJSON *message) {
+    self->at = point_of(self, message);
+    self->at_stake = (variant_set)json_number(message, "variants");
+    text_replace(&self->step, json_text(message, "step"));
+    free(self->activity);
+    self->activity = case_id(self->at, (size_t)__builtin_ctz(self->at_stake));
+}
+
+static void tell_if_failed(supervisor *self, const case_result *each) {
+    if (case_failed(each)) {
+        progress_say(&self->session->progress, "%s: %s: %s", each->id, STATUS_NAMES[each->status],
+                     each->note != NULL ? each->note : "");
+    }
+}
+
+static bool on_result(supervisor *self, const cJSON *message, problem *error) {
+    case_result *each =
+        case_of(self, point_of(self, message), (size_t)json_number(message, "variant"));
+    gating earlier = each->gated;
+    if (!result_merge_json(each, message, self->task->round, error)) {
+        return false;
+    }
+    if (earlier == GATED_YES && each->gated == GATED_NO) {
+        case_drop_samples(each);
+    }
+    self->results++;
+    self->session->progress.done++;
+    tell_if_failed(self, each);
+    return clock_seconds() < self->session->next_save || session_save(self->session, error);
+}
+
+static bool on_message(supervisor *self, const cJSON *message, problem *error) {
+    const settings *options = &self->task->options;
+    self->deadline = clock_seconds() + options->timeout + options->budget;
+    switch ((event_kind)json_number(message, "event")) {
+    case EVENT_READY:
+        return on_ready(self, json_get(message, "environment"), error);
+    case EVENT_REFUSED:
+        problem_set(error, (exit_status)json_number(message, "status"), "%s",
+                    json_text(message, "message"));
+        return false;
+    case EVENT_BEGIN:
+        on_begin(self, message);
+        break;
+    case EVENT_RESULT:
+        return on_result(self, message, error);
+    case EVENT_DONE:
+        self->done = true;
+        break;
+    }
+    return true;
+}
+
+/* Returns when the worker is done, gone or late, or on a signal. */
+static bool listen_to_worker(supervisor *self, problem *error) {
+    while (!self->done && !self->worker.closed && !interrupted()) {
+        cJSON *message = child_receive(&self->worker, POLL_SECONDS / 2);
+        if (message == NULL && clock_seconds() > self->deadline) {
+            break;
+        }
+        bool ok = message == NULL || on_message(self, message, error);
+        cJSON_Delete(message);
+        if (!ok) {
+            return false;
+        }
+        if (self->has_gpu && clock_seconds() > self->next_reading) {
+            read_conditions(self);
+        }
+        progress_show(&self->session->progress, self->activity != NULL ? self->activity : "");
+    }
+    return true;
+}
+
+static bool charge_fault(supervisor *self, int wait_status, problem *error) {
+    bool late = !self->worker.closed;
+    char *cause = late ? text_format("ran past the timeout of %g s", self->task->options.timeout)
+                       : child_describe_end(wait_status);
+    if (self->step != NULL) {
+        text_append(&cause, " ", "in %s", self->step);
+    }
+    size_t charged = 0;
+    for (size_t i = 0; self->at != NULL && i < WM_MAX_VARIANTS; i++) {
+        case_result *each = self->at_stake & variant_bit(i) ? case_of(self, self->at, i) : NULL;
+        if (each != NULL && each->status <= STATUS_OK) {
+            each->status = late ? STATUS_TIMEOUT : STATUS_CRASHED;
+            text_replace(&each->note, cause);
+            tell_if_failed(self, each);
+            charged++;
+        }
+    }
+    self->session->progress.done += charged;
+    bool ok = charged + self->results > 0 ||
+              LACKING(error, "a worker %s before its first case", late ? "hung" : cause);
+    free(cause);
+    return ok;
+}
+
+bool session_supervise(session *owner, const job *task, problem *error) {
+    supervisor self = {.session = owner, .task = task, .deadline = clock_seconds() + GRACE_SECONDS};
+    read_conditions(&self);
+    if (!child_start(&self.worker, task, error)) {
+        return false;
+    }
+    bool ok = listen_to_worker(&self, error);
+    int wait_status =
+        child_finish(&self.worker, self.done || self.worker.closed ? GRACE_SECONDS : 0);
+    if (ok && !self.done && !interrupted()) {
+        ok = charge_fault(&self, wait_status, error);
+    }
+    free(self.step);
+    free(self.activity);
+    return ok;
+}
