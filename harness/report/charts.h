@@ -1,0 +1,33 @@
+/* A run's charts: which there are, and drawing them with gnuplot. */
+#ifndef REPORT_CHARTS_H
+#define REPORT_CHARTS_H
+
+#include "results/run.h"
+
+enum { MOST_SWEEPS_A_SUITE = 40 };
+
+typedef struct chart {
+    const char *suite;
+    char *name; /* of its files, less the extension */
+    const char *script;
+    char *data;
+    int height;
+} chart;
+
+typedef struct chart_list {
+    chart *items;
+    size_t count;
+    size_t left_out; /* sweeps beyond the limit */
+} chart_list;
+
+/* The run must outlive the list. */
+chart_list charts_of(const run *self);
+void charts_free(chart_list *self);
+
+/* Writes each chart's data to FOLDER/data/NAME.gp. */
+bool charts_save_data(const chart_list *self, const char *folder, problem *error);
+
+/* Draws FOLDER/NAME.svg, and NAME.png too if asked. */
+bool charts_draw(const chart_list *self, const char *folder, bool png, problem *error);
+
+#endif

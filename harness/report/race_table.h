@@ -1,0 +1,33 @@
+/* One suite's results as a table of text: a row a point, with its variants side by side. The
+ * terminal and the page both print it. */
+#ifndef REPORT_RACE_TABLE_H
+#define REPORT_RACE_TABLE_H
+
+#include "results/run.h"
+
+#define RACE_TABLE_LEGEND                                                                          \
+    "* fastest, ~ tied with it. Below each time: the speed-up over the first GPU variant, and "    \
+    "its 95% interval."
+
+typedef enum cell_kind { CELL_PLAIN, CELL_WINNER, CELL_TIED, CELL_FAILED } cell_kind;
+
+typedef struct table_cell {
+    char *text;
+    char *detail; /* goes below the text; may be NULL */
+    cell_kind kind;
+} table_cell;
+
+typedef struct race_table {
+    char *title;
+    char *caption;
+    size_t axis_columns; /* the first ones */
+    size_t columns;
+    size_t rows;       /* the first is the header */
+    table_cell *cells; /* row by row */
+    text_list notes;
+} race_table;
+
+race_table race_table_of(const run *self, case_span suite);
+void race_table_free(race_table *self);
+
+#endif

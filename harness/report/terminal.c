@@ -1,0 +1,141 @@
+#include "report/terminal.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/explain.h"
+#include "report/race_table.h"
+#include "report/wording.h"
+#include "support/memory.h"
+
+static const char MARKS[] = {
+    [CELL_PLAIN] = ' ', [CELL_WINNER] = '*', [CELL_TIED] = '~', [CELL_FAILED] = '!'};
+
+/* Control characters in a user's text would move the cursor, or worse. */
+static void print_line(FILE *stream, const char *indent, const char *text) {
+    size_t length = strlen(text);
+    while (length > 0 && text[length - 1] == ' ') {
+        length--;
+    }
+    fputs(indent, stream);
+    for (size_t i = 0; i < length; i++) {
+        fputc(iscntrl((unsigned char)text[i]) ? ' ' : text[i], stream);
+    }
+    fputc('\n', stream);
+}
+
+static void print_and_free(FILE *stream, const char *indent, text_list lines) {
+    for (size_t i = 0; i < lines.count; i++) {
+        print_line(stream, indent, lines.items[i]);
+    }
+    text_list_free(&lines);
+}
+
+static size_t *column_widths(const race_table *table) {
+    size_t *widths = allocate(table->columns, sizeof *widths);
+    for (size_t i = 0; i < table->rows * table->columns; i++) {
+        const table_cell *cell = &table->cells[i];
+        size_t *width = &widths[i % table->columns];
+        size_t text = text_width(cell->text);
+        size_t detail = cell->detail != NULL ? text_width(cell->detail) : 0;
+        *width = text > *width ? text : *width;
+        *width = detail > *width ? detail : *width;
+    }
+    return widths;
+}
+
+static void print_row(FILE *stream, const race_table *table, const size_t *widths, size_t row,
+                      bool details) {
+    char *line = NULL;
+    bool has_text = !details;
+    for (size_t column = 0; column < table->columns; column++) {
+        const table_cell *cell = &table->cells[row * table->columns + column];
+        const char *text = !details ? cell->text : cell->detail != NULL ? cell->detail : "";
+        has_text |= *text != '\0';
+        text_append(&line, " ", "%*s%s%c", (int)(widths[column] - text_width(text)), "", text,
+                    MARKS[details ? CELL_PLAIN : cell->kind]);
+    }
+    if (has_text && line != NULL) {
+        print_line(stream, "  ", line);
+    }
+    free(line);
+}
+
+/* Returns whether it marked a winner. */
+static bool print_table(FILE *stream, const race_table *table) {
+    print_line(stream, "", table->title);
+    print_line(stream, "", table->caption);
+    size_t *widths = column_widths(table);
+    for (size_t row = 0; row < table->rows; row++) {
+        print_row(stream, table, widths, row, false);
+        print_row(stream, table, widths, row, true);
+    }
+    free(widths);
+    for (size_t i = 0; i < table->notes.count; i++) {
+        print_line(stream, "  ", table->notes.items[i]);
+    }
+    bool any_winner = false;
+    for (size_t i = 0; i < table->rows * table->columns; i++) {
+        any_winner |= table->cells[i].kind == CELL_WINNER;
+    }
+    return any_winner;
+}
+
+static void print_explanations(FILE *stream, case_span suite) {
+    const char *gap = "\n  ";
+    for (case_span point; span_take_point(&suite, &point);) {
+        text_list lines = explain_point(point);
+        if (lines.count > 0) {
+            char *caption = point_caption(point.items[0], NULL);
+            print_line(stream, gap, caption);
+            free(caption);
+            gap = "  ";
+        }
+        print_and_free(stream, "    ", lines);
+    }
+}
+
+static void print_summary(FILE *stream, const run *self) {
+    char *summary = status_summary(self);
+    print_line(stream, "", summary);
+    free(summary);
+}
+
+void print_run(FILE *stream, const run *self, bool explain) {
+    bool any_winner = false;
+    for (case_span rest = self->cases, suite; span_take_suite(&rest, &suite);) {
+        race_table table = race_table_of(self, suite);
+        any_winner |= print_table(stream, &table);
+        race_table_free(&table);
+        if (explain) {
+            print_explanations(stream, suite);
+        }
+        fputc('\n', stream);
+    }
+    if (any_winner) {
+        print_line(stream, "", RACE_TABLE_LEGEND);
+    }
+    print_and_free(stream, "", run_cautions(self));
+    print_summary(stream, self);
+}
+
+void print_checks(FILE *stream, const run *self) {
+    for (size_t i = 0; i < self->cases.count; i++) {
+        const case_result *each = self->cases.items[i];
+        bool unchecked = each->status == STATUS_OK && each->checked == CHECKED_NO;
+        char *line =
+            text_format("%-9s %s", unchecked ? "unchecked" : STATUS_NAMES[each->status], each->id);
+        if (each->note != NULL || each->checked == CHECKED_SUBSET) {
+            text_append(&line, "  ", "%s",
+                        each->note != NULL ? each->note : "(a subset of the outputs)");
+        }
+        print_line(stream, "", line);
+        free(line);
+    }
+    const char *no_gpu = json_text(self->info, "no_gpu");
+    if (no_gpu != NULL) {
+        fprintf(stream, "Only host variants were checked (%s).\n", no_gpu);
+    }
+    print_summary(stream, self);
+}

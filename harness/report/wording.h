@@ -1,0 +1,29 @@
+/* Phrases about a run that the terminal, the charts and the page share. The caller frees each. */
+#ifndef REPORT_WORDING_H
+#define REPORT_WORDING_H
+
+#include "results/run.h"
+
+/* A variant's name, with "(CPU)" after one that runs on the host. */
+char *variant_title(const case_result *self);
+
+/* Such as "NVIDIA H200, GPU time, cold cache", for the timed cases among these. */
+char *measurement_caption(const run *self, case_span cases);
+
+/* Such as "n=4, k=8", leaving out the axis `except`, which may be NULL. */
+char *point_caption(const case_result *self, const char *except);
+
+/* Such as "12 cases: 10 ok, 2 skipped". */
+char *status_summary(const run *self);
+
+/* What a reader must know before trusting the run's times. */
+text_list run_cautions(const run *self);
+
+/* These give NULL, or the colour by position, where run.json does not say. */
+const char *suite_description(const run *self, const char *suite);
+int variant_color(const run *self, const case_result *each, size_t position);
+
+/* The variants among one suite's cases, in declared order. */
+text_list ordered_variants(const run *self, case_span suite);
+
+#endif

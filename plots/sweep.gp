@@ -1,0 +1,37 @@
+# Time and speed-up along one axis, a line a variant, with 95% intervals.
+if (x_is_log) { set logscale x }
+set logscale y
+set xrange [x_low:x_high]
+set xlabel x_name noenhanced
+set xtics ()
+set for [i = 1:|x_at|] xtics add (x_text[i] x_at[i])
+two_panels = baseline ne ""
+dashes(i) = on_host[i] ? 2 : 1
+
+set multiplot
+set lmargin at screen 0.075
+set rmargin at screen (two_panels ? 0.49 : 0.975)
+set label 3 "time" at graph 0, graph 1 offset 0, 0.8
+set yrange [time_low:time_high]
+set ytics ()
+set for [i = 1:|time_at|] ytics add (time_text[i] time_at[i])
+plot for [i = 1:|names|] $data index (i - 1) using 1:2:3:4 with yerrorbars \
+         linecolor rgb color(i) pointsize 0 notitle, \
+     for [i = 1:|names|] $data index (i - 1) using 1:2 with linespoints linecolor rgb color(i) \
+         linewidth 2 dashtype dashes(i) pointtype mark(i) pointsize 0.7 title names[i]
+
+if (two_panels) {
+    unset label
+    unset key
+    set lmargin at screen 0.56
+    set rmargin at screen 0.975
+    set label 3 "speed-up over ".baseline at graph 0, graph 1 offset 0, 0.8 noenhanced
+    set yrange [speedup_low:speedup_high]
+    set ytics ()
+    set for [i = 1:|speedup_at|] ytics add (speedup_text[i] speedup_at[i])
+    plot for [i = 1:|names|] $data index (i - 1) using 1:5:6:7 with yerrorbars \
+             linecolor rgb color(i) pointsize 0, \
+         for [i = 1:|names|] $data index (i - 1) using 1:5 with linespoints \
+             linecolor rgb color(i) linewidth 2 pointtype mark(i) pointsize 0.7
+}
+unset multiplot
