@@ -1,0 +1,37 @@
+#include "cli/choosing.h"
+
+#include <stddef.h>
+
+#include "core/selection.h"
+
+const option SELECTION_OPTIONS[] = {
+    {"--preset", "NAME|FILE.json", OPTION_TEXT, offsetof(request, preset),
+     "take points and settings from a preset"},
+    {"--axis", "NAME=VALUES", OPTION_LIST, offsetof(request, axes),
+     "set an axis: 1,2,4 or 2^20 or 1:8 or 0:100:+25 or 2^10:2^20:x4"},
+    {0},
+};
+
+const option WORKER_OPTIONS[] = {
+    {"--device", "N", OPTION_SETTING, 0, "the GPU to use (default 0)"},
+    {"--require-gpu", NULL, OPTION_FLAG, offsetof(request, require_gpu),
+     "exit 3 if there is no GPU, instead of skipping its variants"},
+    {"--seed", "N", OPTION_SETTING, 0, "of the inputs (default 1)"},
+    {"--timeout", "SECONDS", OPTION_SETTING, 0, "for one case in one pass (default 120)"},
+    {0},
+};
+
+bool choose_cases(const catalog *suites, const request *asked, plan *cases, settings *options,
+                  problem *error) {
+    selection wanted = {.globs = asked->operands, .axes = asked->axes};
+    bool ok =
+        asked->preset == NULL || preset_load(suites, asked->preset, &wanted.points, options, error);
+    for (size_t i = 0; ok && i < asked->setting_names.count; i++) {
+        const char *name = asked->setting_names.items[i];
+        ok = settings_set(options, name, asked->setting_values.items[i], error) ||
+             WITHIN(error, "--%s", name);
+    }
+    ok = ok && selection_plan(suites, &wanted, cases, error);
+    preset_free(&wanted.points);
+    return ok;
+}

@@ -1,0 +1,64 @@
+/* A command: its options in a table, and the function that carries it out. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include <stdio.h>
+
+#include "core/catalog.h"
+#include "core/plan.h"
+#include "core/settings.h"
+
+/* What the command line said. */
+typedef struct request {
+    char **words;        /* all of it, ending with NULL */
+    const char *program; /* as it was called */
+    text_list operands;
+    text_list axes;
+    text_list setting_names;
+    text_list setting_values;
+    const char *preset;
+    const char *out;
+    bool require_gpu;
+    bool resume;
+    bool explain;
+    bool png;
+    bool no_charts;
+    bool suites;
+    bool help;
+} request;
+
+typedef enum option_type { OPTION_FLAG, OPTION_TEXT, OPTION_LIST, OPTION_SETTING } option_type;
+
+typedef struct option {
+    const char *name;     /* with its dashes; NULL ends a table */
+    const char *argument; /* for the help */
+    option_type type;
+    size_t offset; /* in a request; a setting is known by the option's name */
+    const char *help;
+} option;
+
+typedef struct command {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const char *details;
+    const option *options[4];
+    /* On success, may set *status for cases that failed. */
+    bool (*act)(const catalog *suites, const request *asked, exit_status *status, problem *error);
+} command;
+
+extern const command LIST_COMMAND;
+extern const command CHECK_COMMAND;
+extern const command RUN_COMMAND;
+extern const command REPORT_COMMAND;
+
+/* For commands that show a run. */
+extern const option PRESENTING_OPTIONS[];
+
+/* Reads the words after the command's name. Call request_free afterwards. */
+bool request_parse(const command *self, char **words, request *asked, problem *error);
+void request_free(request *asked);
+
+void command_print_help(const command *self, const char *program, FILE *stream);
+
+#endif

@@ -1,0 +1,101 @@
+/* From the command line to a command, and from its outcome to the exit status. */
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "device/device.h"
+#include "support/memory.h"
+#include "worker/protocol.h"
+#include "worker/worker.h"
+
+static const command *const COMMANDS[] = {&LIST_COMMAND, &CHECK_COMMAND, &RUN_COMMAND,
+                                          &REPORT_COMMAND};
+
+static void print_overview(FILE *stream) {
+    const char *program = program_invocation_short_name;
+    fprintf(stream, "Usage: %s COMMAND [ARGUMENT...]\n\n", program);
+    fputs("Checks and times CUDA kernel variants over grids of parameters.\n\nCommands:\n", stream);
+    for (size_t i = 0; i < LENGTH(COMMANDS); i++) {
+        fprintf(stream, "  %-8s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    }
+    fprintf(
+        stream,
+        "\n`%s COMMAND --help` gives a command's options, and `--version` the versions.\n"
+        "Exit status: 0 fine; 1 a case is wrong or failed; 2 bad usage or input; 3 the machine\n"
+        "lacks something that was required.\n",
+        program);
+}
+
+static void print_version(void) {
+    if (device_toolkit_version() == NULL) {
+        printf("warpmark %s (host only: built without a CUDA toolkit)\n", WM_VERSION);
+    } else {
+        printf("warpmark %s (CUDA toolkit %s, CUB %s)\n", WM_VERSION, device_toolkit_version(),
+               device_cub_version());
+    }
+}
+
+static bool find_command(const char *name, const command **found, problem *error) {
+    const char *names[LENGTH(COMMANDS) + 1] = {NULL};
+    for (size_t i = 0; i < LENGTH(COMMANDS); i++) {
+        names[i] = COMMANDS[i]->name;
+    }
+    static const char *const OPTIONS[] = {"--help", "--version", NULL};
+    size_t index = 0;
+    bool ok = *name == '-' ? name_find_in(OPTIONS, "option", name, &index, error)
+                           : name_find_in(names, "command", name, &index, error);
+    *found = COMMANDS[index];
+    return ok;
+}
+
+static bool run_command(const catalog *suites, char **words, exit_status *status, problem *error) {
+    const command *found = NULL;
+    request asked = {.words = words, .program = words[0]};
+    bool ok =
+        find_command(words[1], &found, error) && request_parse(found, words + 2, &asked, error);
+    if (ok && asked.help) {
+        command_print_help(found, program_invocation_short_name, stdout);
+    } else if (ok) {
+        ok = found->act(suites, &asked, status, error);
+    }
+    request_free(&asked);
+    return ok;
+}
+
+static bool dispatch(int count, char **words, exit_status *status, problem *error) {
+    const char *first = words[1];
+    if (text_equal(first, "--help") || text_equal(first, "-h") || text_equal(first, "help")) {
+        print_overview(stdout);
+        return true;
+    }
+    if (text_equal(first, "--version")) {
+        print_version();
+        return true;
+    }
+    catalog suites;
+    bool ok = catalog_load(&suites, error) &&
+              (text_equal(first, WORKER_COMMAND) ? worker_main(&suites, count - 2, words + 2, error)
+                                                 : run_command(&suites, words, status, error));
+    catalog_free(&suites);
+    return ok;
+}
+
+int wm_main(int argc, char **argv) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    /* A file that outgrows its limit is then a failed write like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+    exit_status status = EXIT_FINE;
+    problem error;
+    bool ok = dispatch(argc, argv, &status, &error);
+    if (ok && (fflush(stdout) != 0 || ferror(stdout))) {
+        ok = LACKING(&error, "cannot write to standard output: %s", strerror(errno));
+    }
+    if (!ok) {
+        fprintf(stderr, "%s: %s\n", program_invocation_short_name, error.message);
+    }
+    return (int)(ok ? status : error.status);
+}
