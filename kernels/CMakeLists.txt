@@ -1,0 +1,11 @@
+if(NOT WARPMARK_HAS_CUDA)
+    add_library(warpmark_kernels INTERFACE)
+    target_include_directories(warpmark_kernels INTERFACE .)
+    return()
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cu)
+add_library(warpmark_kernels STATIC ${sources})
+warpmark_own_code(warpmark_kernels)
+target_include_directories(warpmark_kernels PUBLIC .)
+target_link_libraries(warpmark_kernels PUBLIC CUDA::cudart_static)

@@ -1,0 +1,49 @@
+/* Volume rendering along rays whose samples are packed ray by ray.
+ *
+ * With d = t_end - t_start: T_i = exp(-sum over j < i of sigma_j d_j), and the weight
+ * w_i = T_i (1 - exp(-sigma_i d_i)). */
+#ifndef KERNELS_ACCUMULATE_H
+#define KERNELS_ACCUMULATE_H
+
+#include "launcher.h"
+
+typedef enum wmk_pass {
+    WMK_TRANSMITTANCE, /* out_i = T_i */
+    WMK_BACKWARD,      /* out_i = -d_i * sum over j > i of gradient_j transmittance_j */
+    WMK_RENDER         /* color, opacity and depth of each ray */
+} wmk_pass;
+
+/* A pass reads only the members that it needs. */
+typedef struct wmk_accumulate_job {
+    wmk_pass pass;
+    uint64_t samples;
+    uint64_t rays; /* fewer than 2^32 */
+
+    /* One layout of the rays for `naive`, and one for the other variants. */
+    const int64_t *ray_start;
+    const int64_t *ray_count;
+    const uint32_t *ray_of_sample;
+
+    const float *t_start;
+    const float *t_end;
+    const float *sigma;
+    const float *gradient;
+    const float *transmittance;
+    const float *rgb;
+    float background[3];
+
+    float *out;
+    float *color;
+    float *opacity;
+    float *depth;
+} wmk_accumulate_job;
+
+WMK_API int wmk_accumulate_naive(const wmk_accumulate_job *job, wmk_stream stream);
+
+/* With NULL for `scratch`, these only set *scratch_bytes, to more than 0. */
+WMK_API int wmk_accumulate_cub(const wmk_accumulate_job *job, void *scratch, size_t *scratch_bytes,
+                               wmk_stream stream);
+WMK_API int wmk_accumulate_tuned(const wmk_accumulate_job *job, void *scratch,
+                                 size_t *scratch_bytes, wmk_stream stream);
+
+#endif

@@ -1,0 +1,190 @@
+/* CUB's scan and reduction by key, with the arithmetic fused in through iterators. Its time does
+ * not depend on the rays' lengths. Iterators cost it its wide loads. */
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+
+#include "accumulate/shading.cuh"
+
+namespace wmk {
+
+/* Hands each value that CUB writes to sink(index, value). */
+template <class Sink>
+struct indexed_output {
+    using iterator_category = std::random_access_iterator_tag;
+    using value_type = float;
+    using difference_type = int64_t;
+    using pointer = void;
+    using reference = indexed_output;
+
+    Sink sink;
+    int64_t index;
+
+    __device__ void operator=(float value) const {
+        sink(index, value);
+    }
+    __host__ __device__ indexed_output operator+(int64_t offset) const {
+        return {sink, index + offset};
+    }
+    __host__ __device__ indexed_output operator[](int64_t offset) const {
+        return *this + offset;
+    }
+    __host__ __device__ indexed_output operator*() const {
+        return *this;
+    }
+};
+
+template <class Source>
+auto indexed_input(Source source) {
+    return thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0), source);
+}
+
+struct thickness_source {
+    wmk_accumulate_job job;
+    __host__ __device__ float operator()(int64_t i) const {
+        return job.sigma[i] * (job.t_end[i] - job.t_start[i]);
+    }
+};
+
+struct transmittance_sink {
+    float *out;
+    __device__ void operator()(int64_t i, float before) const {
+        out[i] = expf(-before);
+    }
+};
+
+struct weight_sink {
+    thickness_source thickness;
+    float *weights;
+    __device__ void operator()(int64_t i, float before) const {
+        weights[i] = weight_of(before, thickness(i));
+    }
+};
+
+/* The backward pass is the same scan from the last sample to the first. */
+struct reversed_rays {
+    const uint32_t *last;
+    __host__ __device__ uint32_t operator()(int64_t i) const {
+        return last[-i];
+    }
+};
+
+struct reversed_products {
+    const float *last_gradient;
+    const float *last_transmittance;
+    __host__ __device__ float operator()(int64_t i) const {
+        return last_gradient[-i] * last_transmittance[-i];
+    }
+};
+
+struct reversed_sink {
+    wmk_accumulate_job job;
+    __device__ void operator()(int64_t i, float behind) const {
+        uint64_t sample = job.samples - 1 - i;
+        job.out[sample] = -length_of(job, sample) * behind;
+    }
+};
+
+struct shade_source {
+    wmk_accumulate_job job;
+    const float *weights;
+    __host__ __device__ shade operator()(int64_t i) const {
+        return shade_at(job, weights[i], i);
+    }
+};
+
+struct add_shades {
+    __device__ shade operator()(shade sum, const shade &more) const {
+        sum += more;
+        return sum;
+    }
+};
+
+/* A reduction by key leaves out empty rays. */
+__global__ void fill_background(wmk_accumulate_job job) {
+    if (thread_index() < job.rays) {
+        store_ray(job, thread_index(), shade{});
+    }
+}
+
+__global__ void scatter_rays(wmk_accumulate_job job, const uint32_t *rays, const shade *sums,
+                             const uint32_t *count) {
+    if (thread_index() < *count) {
+        store_ray(job, rays[thread_index()], sums[thread_index()]);
+    }
+}
+
+/* CUB's scans count in 32 bits before its version 2.8. */
+using item_count = std::conditional_t<(CUB_VERSION >= 200800), int64_t, int>;
+
+template <class Keys, class Source, class Sink>
+int scan(const wmk_accumulate_job &job, Keys keys, Source source, Sink sink, void *scratch,
+         size_t &bytes, cudaStream_t stream) {
+    return cub::DeviceScan::ExclusiveSumByKey(scratch, bytes, keys, indexed_input(source),
+                                              indexed_output<Sink>{sink, 0},
+                                              static_cast<item_count>(job.samples), {}, stream);
+}
+
+static int backward(const wmk_accumulate_job &job, void *scratch, size_t &bytes,
+                    cudaStream_t stream) {
+    uint64_t last = greater<uint64_t>(job.samples, 1) - 1;
+    return scan(job, indexed_input(reversed_rays{job.ray_of_sample + last}),
+                reversed_products{job.gradient + last, job.transmittance + last},
+                reversed_sink{job}, scratch, bytes, stream);
+}
+
+static int render(const wmk_accumulate_job &job, void *scratch, size_t &bytes,
+                  cudaStream_t stream) {
+    scratch_cutter cutter(scratch);
+    auto *weights = cutter.take<float>(job.samples);
+    auto *rays = cutter.take<uint32_t>(job.rays);
+    auto *sums = cutter.take<shade>(job.rays);
+    auto *count = cutter.take<uint32_t>(1);
+    char *for_cub = cutter.take<char>(0);
+    size_t scan_bytes = scratch != nullptr ? bytes - cutter.bytes() : 0;
+    size_t reduce_bytes = scan_bytes;
+    WMK_TRY(scan(job, job.ray_of_sample, thickness_source{job}, weight_sink{{job}, weights},
+                 for_cub, scan_bytes, stream));
+    WMK_TRY(cub::DeviceReduce::ReduceByKey(
+        for_cub, reduce_bytes, job.ray_of_sample, rays, indexed_input(shade_source{job, weights}),
+        sums, count, add_shades{}, static_cast<item_count>(job.samples), stream));
+    if (scratch == nullptr) {
+        bytes = cutter.bytes() + greater(scan_bytes, reduce_bytes);
+        return 0;
+    }
+    fill_background<<<blocks_for(job.rays), THREADS, 0, stream>>>(job);
+    if (job.samples > 0) {
+        scatter_rays<<<blocks_for(job.rays), THREADS, 0, stream>>>(job, rays, sums, count);
+    }
+    return cudaGetLastError();
+}
+
+static int run_pass(const wmk_accumulate_job &job, void *scratch, size_t &bytes,
+                    cudaStream_t stream) {
+    if (job.pass == WMK_TRANSMITTANCE) {
+        return scan(job, job.ray_of_sample, thickness_source{job}, transmittance_sink{job.out},
+                    scratch, bytes, stream);
+    }
+    return (job.pass == WMK_BACKWARD ? backward : render)(job, scratch, bytes, stream);
+}
+
+} // namespace wmk
+
+int wmk_accumulate_cub(const wmk_accumulate_job *job, void *scratch, size_t *scratch_bytes,
+                       wmk_stream stream) {
+    using namespace wmk;
+    if (!is_valid_by_sample(*job)) {
+        return WMK_INVALID;
+    }
+    if (job->samples > static_cast<uint64_t>(std::numeric_limits<item_count>::max())) {
+        return WMK_UNSUPPORTED;
+    }
+    if (scratch == nullptr) {
+        WMK_TRY(run_pass(*job, nullptr, *scratch_bytes, stream));
+        *scratch_bytes = greater<size_t>(*scratch_bytes, 1);
+        return 0;
+    }
+    size_t bytes = *scratch_bytes;
+    return has_nothing_to_do(*job) ? 0 : run_pass(*job, scratch, bytes, stream);
+}

@@ -1,0 +1,15 @@
+/* Passing CUDA's errors up, in C and in C++. */
+#ifndef KERNELS_CHECKED_H
+#define KERNELS_CHECKED_H
+
+#include <cuda_runtime_api.h>
+
+#define WMK_TRY(call)                                                                              \
+    do {                                                                                           \
+        int tried = (int)(call);                                                                   \
+        if (tried != 0) {                                                                          \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
+#endif

@@ -1,0 +1,74 @@
+/* Small things that most kernels need. */
+#pragma once
+
+#include <cstdint>
+
+#include "checked.h"
+#include "launcher.h"
+
+namespace wmk {
+
+constexpr int WARP = 32;
+constexpr int THREADS = 256;
+constexpr unsigned ALL_LANES = 0xFFFFFFFF;
+
+__host__ __device__ constexpr uint64_t divide_up(uint64_t amount, uint64_t step) {
+    return amount / step + (amount % step != 0 ? 1 : 0);
+}
+
+template <class T>
+__host__ __device__ constexpr T lesser(T a, T b) {
+    return b < a ? b : a;
+}
+
+template <class T>
+__host__ __device__ constexpr T greater(T a, T b) {
+    return a < b ? b : a;
+}
+
+/* Too many blocks give a grid that the launch refuses, never a smaller one. */
+inline unsigned blocks_for(uint64_t items, uint64_t items_a_block = THREADS) {
+    return static_cast<unsigned>(lesser<uint64_t>(divide_up(items, items_a_block), UINT32_MAX));
+}
+
+__device__ inline uint64_t thread_index() {
+    return uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+__device__ inline int lane_index() {
+    return static_cast<int>(threadIdx.x % WARP);
+}
+
+__device__ inline int warp_in_block() {
+    return static_cast<int>(threadIdx.x / WARP);
+}
+
+template <class... Pointers>
+bool aligned_for_float4(Pointers... pointers) {
+    return ((reinterpret_cast<uintptr_t>(pointers) | ...) % sizeof(float4)) == 0;
+}
+
+/* Cuts scratch memory into aligned arrays. Over a null pointer, it only adds up their sizes. */
+class scratch_cutter {
+public:
+    explicit scratch_cutter(void *memory) : start(static_cast<char *>(memory)) {
+    }
+
+    template <class T>
+    T *take(uint64_t count) {
+        char *array = start != nullptr ? start + used : nullptr;
+        used += divide_up(count * sizeof(T), ALIGNMENT) * ALIGNMENT;
+        return reinterpret_cast<T *>(array);
+    }
+
+    size_t bytes() const {
+        return used;
+    }
+
+private:
+    static constexpr size_t ALIGNMENT = 256;
+    char *start;
+    size_t used = 0;
+};
+
+} // namespace wmk

@@ -1,0 +1,47 @@
+/* For each query of each cloud in a batch, its k nearest points, sorted, exact in float32. */
+#ifndef KERNELS_KNN_H
+#define KERNELS_KNN_H
+
+#include "launcher.h"
+
+/* How many rows of each cloud are in use. The launcher checks the copy on the host. With NULL for
+ * both, all rows are. */
+typedef struct wmk_lengths {
+    const int64_t *on_host;
+    const int64_t *on_device;
+} wmk_lengths;
+
+/* A slot with no neighbour gets index -1 and an infinite distance. A point at an infinite or NaN
+ * distance is no neighbour. Among equal distances, any order may come out. */
+typedef struct wmk_knn_job {
+    uint64_t batch;
+    uint64_t queries;
+    uint64_t points;
+    uint64_t dims;
+    uint64_t k;
+    int norm;                  /* 2 for squared L2, or 1 */
+    const float *query_values; /* [batch][queries][dims] */
+    const float *point_values; /* [batch][points][dims] */
+    wmk_lengths query_lengths;
+    wmk_lengths point_lengths;
+    float *distances; /* [batch][queries][k] */
+    int64_t *indices;
+} wmk_knn_job;
+
+WMK_API int wmk_knn_generic(const wmk_knn_job *job, wmk_stream stream);
+
+/* For dims 1, 2, 3, 4, 8, 16 and 32. */
+WMK_API int wmk_knn_specialized_dims(const wmk_knn_job *job, wmk_stream stream);
+
+/* For dims 1, 2, 3, 4 and 8, and k up to 32. */
+WMK_API int wmk_knn_specialized(const wmk_knn_job *job, wmk_stream stream);
+WMK_API int wmk_knn_registers(const wmk_knn_job *job, wmk_stream stream);
+
+/* For any shape. With NULL for `scratch`, it only sets *scratch_bytes, to more than 0. */
+WMK_API int wmk_knn_tuned(const wmk_knn_job *job, void *scratch, size_t *scratch_bytes,
+                          wmk_stream stream);
+
+/* Whether, at this shape, it builds an index and leaves most distances out. */
+WMK_API bool wmk_knn_tuned_prunes(const wmk_knn_job *job);
+
+#endif

@@ -1,0 +1,96 @@
+/* Part of a sorted list, reached by constant indices only, so that it stays in registers.
+ *
+ * The k entries stand at the end of the list, behind fillers that are nearer than any point. The
+ * k-th best is then always the last slot, whatever k is. */
+#pragma once
+
+#include "knn/shape.cuh"
+
+namespace wmk {
+
+template <int SLOTS>
+struct register_slots {
+    float distances[SLOTS];
+    int indices[SLOTS];
+
+    /* `rank` is that of the first slot among the k best, and negative for a filler. */
+    __device__ void clear(int rank) {
+#pragma unroll
+        for (int slot = 0; slot < SLOTS; slot++) {
+            distances[slot] = rank + slot < 0 ? -1 : INFINITY;
+            indices[slot] = -1;
+        }
+    }
+
+    /* The entry "before" is the one that precedes the first slot. */
+    __device__ void insert(float distance, int index, float distance_before, int index_before) {
+#pragma unroll
+        for (int slot = SLOTS - 1; slot >= 0; slot--) {
+            float left = slot > 0 ? distances[greater(slot - 1, 0)] : distance_before;
+            int left_index = slot > 0 ? indices[greater(slot - 1, 0)] : index_before;
+            if (distance < distances[slot]) {
+                indices[slot] = distance < left ? left_index : index;
+                distances[slot] = fmaxf(distance, left);
+            }
+        }
+    }
+
+    template <class Index>
+    __device__ void store(float *out_distances, Index *out_indices, int rank) const {
+#pragma unroll
+        for (int slot = 0; slot < SLOTS; slot++) {
+            if (rank + slot >= 0) {
+                out_distances[rank + slot] = distances[slot];
+                out_indices[rank + slot] = indices[slot];
+            }
+        }
+    }
+};
+
+/* One list shared out over a warp, SLOTS neighbouring entries a lane. All lanes call each member
+ * function together. */
+template <int SLOTS>
+struct warp_list {
+    register_slots<SLOTS> mine;
+    float bound; /* the k-th best distance */
+
+    static __device__ int first_rank(uint64_t k) {
+        return static_cast<int>(k) - (WARP - lane_index()) * SLOTS;
+    }
+
+    __device__ void clear(uint64_t k) {
+        mine.clear(first_rank(k));
+        bound = INFINITY;
+    }
+
+    __device__ void insert(float distance, int index) {
+        float distance_before = __shfl_up_sync(ALL_LANES, mine.distances[SLOTS - 1], 1);
+        int index_before = __shfl_up_sync(ALL_LANES, mine.indices[SLOTS - 1], 1);
+        mine.insert(distance, index, lane_index() > 0 ? distance_before : -1, index_before);
+        bound = __shfl_sync(ALL_LANES, mine.distances[SLOTS - 1], WARP - 1);
+    }
+
+    /* Each lane offers one point. Most offers cost one ballot and no more. */
+    __device__ void offer(float distance, int index) {
+        for (unsigned nearer = __ballot_sync(ALL_LANES, distance < bound); nearer != 0;) {
+            int lane = __ffs(static_cast<int>(nearer)) - 1;
+            insert(__shfl_sync(ALL_LANES, distance, lane), __shfl_sync(ALL_LANES, index, lane));
+            nearer &= (nearer - 1) & __ballot_sync(ALL_LANES, distance < bound);
+        }
+    }
+
+    template <class Index>
+    __device__ void store(float *distances, Index *indices, uint64_t k) const {
+        mine.store(distances, indices, first_rank(k));
+    }
+};
+
+constexpr uint64_t LONGEST_WARP_LIST = 1024;
+
+/* Calls action(constant) with the slots a lane that k needs. */
+template <class Action>
+int choose_slots(uint64_t k, Action action) {
+    return choose_at_least<1, 4, LONGEST_WARP_LIST / WARP>(divide_up(k, WARP), action);
+}
+
+} // namespace wmk

@@ -1,0 +1,137 @@
+/* A thread a query, which walks all points. The four plain variants are this kernel, and differ
+ * only in what they fix at compile time. Its warp reads one point at a time, so it is bound by
+ * latency, and few queries leave most of the GPU idle. */
+#pragma once
+
+#include "knn/shape.cuh"
+
+namespace wmk {
+
+constexpr int ANY_DIMS = 0;
+
+/* Small blocks spread few queries over more multiprocessors. */
+constexpr int SEARCH_THREADS = 64;
+
+/* A query with its coordinates in registers. */
+template <int DIMS, int NORM>
+struct held_query {
+    float values[DIMS];
+
+    __device__ held_query(const float *query, uint64_t /*dims*/) {
+        for (int d = 0; d < DIMS; d++) {
+            values[d] = query[d];
+        }
+    }
+
+    __device__ float distance_to(const float *__restrict__ points, uint64_t point) const {
+        float sum = 0;
+        for (int d = 0; d < DIMS; d++) {
+            sum = add_difference<NORM>(sum, values[d] - points[point * DIMS + d]);
+        }
+        return sum;
+    }
+};
+
+template <int NORM>
+struct held_query<ANY_DIMS, NORM> {
+    const float *values;
+    uint64_t dims;
+
+    __device__ held_query(const float *query, uint64_t dims) : values(query), dims(dims) {
+    }
+
+    __device__ float distance_to(const float *__restrict__ points, uint64_t point) const {
+        float sum = 0;
+        for (uint64_t d = 0; d < dims; d++) {
+            sum = add_difference<NORM>(sum, values[d] - points[point * dims + d]);
+        }
+        return sum;
+    }
+};
+
+/* Sorted insertion into k slots that are reached by a run-time index. Returns the last distance. */
+template <class Index, class Count>
+__device__ float insert_sorted(float *distances, Index *indices, Count k, float distance,
+                               Index index) {
+    Count slot = k - 1;
+    for (; slot > 0 && distance < distances[slot - 1]; slot--) {
+        distances[slot] = distances[slot - 1];
+        indices[slot] = indices[slot - 1];
+    }
+    distances[slot] = distance;
+    indices[slot] = index;
+    return distances[k - 1];
+}
+
+/* The k best so far, kept in the output itself, for a k that is not known at compile time. */
+struct list_in_output {
+    float *distances;
+    int64_t *indices;
+    uint64_t k;
+
+    __device__ list_in_output(float *distances, int64_t *indices, uint64_t k)
+        : distances(distances), indices(indices), k(k) {
+        for (uint64_t slot = 0; slot < k; slot++) {
+            distances[slot] = INFINITY;
+            indices[slot] = -1;
+        }
+    }
+
+    __device__ float insert(float distance, int64_t index) const {
+        return insert_sorted(distances, indices, k, distance, index);
+    }
+
+    __device__ void store(float * /*distances*/, int64_t * /*indices*/) const {
+    }
+};
+
+template <int DIMS, int NORM, class List>
+__global__ void knn_by_thread(wmk_knn_job job) {
+    uint64_t row = thread_index();
+    if (row >= job.batch * job.queries) {
+        return;
+    }
+    uint64_t cloud = row / job.queries;
+    bool in_use = row % job.queries < rows_in_use(job.query_lengths, cloud, job.queries);
+    uint64_t count = in_use ? rows_in_use(job.point_lengths, cloud, job.points) : 0;
+    const float *points = job.point_values + cloud * job.points * job.dims;
+    held_query<DIMS, NORM> query(job.query_values + row * job.dims, job.dims);
+    List best(job.distances + row * job.k, job.indices + row * job.k, job.k);
+    float bound = INFINITY;
+    for (uint64_t point = 0; point < count; point++) {
+        float distance = query.distance_to(points, point);
+        if (distance < bound) {
+            bound = best.insert(distance, static_cast<int64_t>(point));
+        }
+    }
+    best.store(job.distances + row * job.k, job.indices + row * job.k);
+}
+
+template <int DIMS, class List>
+int search_by_thread(const wmk_knn_job &job, cudaStream_t stream) {
+    if (has_nothing_to_do(job)) {
+        return 0;
+    }
+    auto *kernel = job.norm == 2 ? knn_by_thread<DIMS, 2, List> : knn_by_thread<DIMS, 1, List>;
+    kernel<<<blocks_for(job.batch * job.queries, SEARCH_THREADS), SEARCH_THREADS, 0, stream>>>(job);
+    return cudaGetLastError();
+}
+
+/* For lists of a fixed capacity, which hold indices in 32 bits. */
+template <template <int> class List>
+int search_fixed(const wmk_knn_job &job, cudaStream_t stream) {
+    if (!is_valid(job)) {
+        return WMK_INVALID;
+    }
+    if (job.points > INT32_MAX) {
+        return WMK_UNSUPPORTED;
+    }
+    return choose_equal<1, 2, 3, 4, 8>(job.dims, [&](auto dims) {
+        return choose_at_least<1, 4, 8, 16, 32>(job.k, [&](auto capacity) {
+            return search_by_thread<decltype(dims)::value, List<decltype(capacity)::value>>(job,
+                                                                                            stream);
+        });
+    });
+}
+
+} // namespace wmk

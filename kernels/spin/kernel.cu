@@ -1,0 +1,24 @@
+#include "common.cuh"
+#include "spin/spin.h"
+
+namespace wmk {
+
+/* Bound by nothing but the clock. */
+__global__ void spin(uint64_t cycles, uint64_t *waited) {
+    long long start = clock64();
+    uint64_t passed = 0;
+    while (passed < cycles) {
+        passed = clock64() - start;
+    }
+    *waited = passed;
+}
+
+} // namespace wmk
+
+int wmk_spin(uint64_t cycles, uint64_t *waited, wmk_stream stream) {
+    if (waited == nullptr) {
+        return WMK_INVALID;
+    }
+    wmk::spin<<<1, 1, 0, stream>>>(cycles, waited);
+    return cudaGetLastError();
+}

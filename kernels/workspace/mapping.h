@@ -1,0 +1,27 @@
+/* A range of device addresses that gets memory from its start onwards, and never moves. */
+#ifndef KERNELS_WORKSPACE_MAPPING_H
+#define KERNELS_WORKSPACE_MAPPING_H
+
+#include <stddef.h>
+
+enum { MOST_PIECES = 128 };
+
+/* All zeros is a mapping with nothing reserved yet. */
+typedef struct wmk_mapping {
+    char *start;
+    size_t reserved_bytes;
+    size_t mapped_bytes;
+    struct wmk_piece {
+        unsigned long long handle;
+        size_t bytes;
+    } pieces[MOST_PIECES];
+    size_t piece_count;
+} wmk_mapping;
+
+/* Makes the first `bytes` usable. Growing does not wait for the device. */
+int wmk_mapping_cover(wmk_mapping *self, size_t bytes);
+
+/* The device must be done with it. */
+void wmk_mapping_free(wmk_mapping *self);
+
+#endif

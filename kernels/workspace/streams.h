@@ -1,0 +1,38 @@
+/* Numbers the streams that an allocator has met, for what it keeps of each. */
+#ifndef KERNELS_WORKSPACE_STREAMS_H
+#define KERNELS_WORKSPACE_STREAMS_H
+
+#include <stdlib.h>
+
+#include "checked.h"
+#include "workspace/allocator.h"
+
+typedef struct stream_numbers {
+    wmk_stream streams[WMK_MOST_STREAMS];
+    size_t count;
+} stream_numbers;
+
+static inline int number_stream(stream_numbers *self, wmk_stream stream, size_t *number) {
+    for (*number = 0; *number < self->count; ++*number) {
+        if (self->streams[*number] == stream) {
+            return 0;
+        }
+    }
+    if (self->count == WMK_MOST_STREAMS) {
+        return WMK_UNSUPPORTED;
+    }
+    self->streams[self->count++] = stream;
+    return 0;
+}
+
+/* A zeroed allocator of `bytes`, whose first member is `methods`. */
+static inline int new_allocator(size_t bytes, wmk_allocator methods, wmk_allocator **created) {
+    *created = calloc(1, bytes);
+    if (*created == NULL) {
+        return cudaErrorMemoryAllocation;
+    }
+    **created = methods;
+    return 0;
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* Work on one stream runs in order, so one buffer can serve all of it. Growing frees the buffer,
+ * which waits for the device; growing by half at least keeps that rare. */
+#include "workspace/streams.h"
+
+typedef struct buffer {
+    void *memory;
+    size_t bytes;
+    bool borrowed;
+} buffer;
+
+typedef struct workspace {
+    wmk_allocator methods;
+    stream_numbers numbers;
+    buffer buffers[WMK_MOST_STREAMS];
+} workspace;
+
+static int find_buffer(wmk_allocator *allocator, wmk_stream stream, buffer **found) {
+    workspace *self = (workspace *)allocator;
+    size_t number = 0;
+    WMK_TRY(number_stream(&self->numbers, stream, &number));
+    *found = &self->buffers[number];
+    return 0;
+}
+
+static int grow(buffer *self, size_t bytes) {
+    size_t roomier = self->bytes + self->bytes / 2;
+    bytes = bytes > roomier ? bytes : roomier;
+    WMK_TRY(self->memory != NULL ? cudaFree(self->memory) : 0);
+    *self = (buffer){0};
+    WMK_TRY(cudaMalloc(&self->memory, bytes));
+    self->bytes = bytes;
+    return 0;
+}
+
+static int borrow(wmk_allocator *self, wmk_stream stream, size_t bytes, void **block) {
+    buffer *mine = NULL;
+    WMK_TRY(find_buffer(self, stream, &mine));
+    if (mine->borrowed) {
+        return WMK_INVALID;
+    }
+    WMK_TRY(bytes > mine->bytes ? grow(mine, bytes) : 0);
+    mine->borrowed = true;
+    *block = mine->memory;
+    return 0;
+}
+
+static int give_back(wmk_allocator *self, wmk_stream stream, void *block) {
+    buffer *mine = NULL;
+    WMK_TRY(find_buffer(self, stream, &mine));
+    if (!mine->borrowed || block != mine->memory) {
+        return WMK_INVALID;
+    }
+    mine->borrowed = false;
+    return 0;
+}
+
+static int destroy(wmk_allocator *allocator) {
+    workspace *self = (workspace *)allocator;
+    int error = (int)cudaDeviceSynchronize();
+    for (const buffer *each = self->buffers; each < self->buffers + self->numbers.count; each++) {
+        cudaFree(each->memory);
+    }
+    free(self);
+    return error;
+}
+
+int wmk_workspace_create(wmk_allocator **created) {
+    return new_allocator(sizeof(workspace), (wmk_allocator){borrow, give_back, destroy}, created);
+}
