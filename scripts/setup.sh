@@ -1,0 +1,124 @@
+# shellcheck shell=bash
+# What the scripts share: getting packages and a CUDA toolkit, and building.
+#
+# WARPMARK_TOOLKIT   "none" builds the host-only program; a version such as 12.9 takes that
+#                    toolkit from conda-forge; unset prefers the installed one.
+# CUDAARCHS          the architectures of a new build, in place of the GPU that is present.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+toolkit_cache=${XDG_CACHE_HOME:-$HOME/.cache}/warpmark
+default_toolkit=12.9
+cuda_options=()
+
+say() {
+    printf '%s: %s\n' "${0##*/}" "$*" >&2
+}
+
+fail() {
+    say "${*:2}"
+    exit "$1"
+}
+
+show_usage() {
+    sed -n '2,/^[^#]/s/^# \?//p' "$0"
+}
+
+# Installs those of the packages that are missing. Where it may not, it prints the command and fails.
+install_packages() {
+    local package missing=() as_root=()
+    if ! command -v dpkg-query >/dev/null; then
+        say "this is not Debian or Ubuntu, so see to these yourself: $*"
+        return 0
+    fi
+    for package; do
+        if [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) != *"ok installed" ]]; then
+            missing+=("$package")
+        fi
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        as_root=(sudo -n)
+    fi
+    if "${as_root[@]}" true 2>/dev/null; then
+        say "installing ${missing[*]}"
+        "${as_root[@]}" apt-get update -qq >&2 || say "could not update the lists of packages"
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 && return 0
+    fi
+    say "packages are missing. Install them with:"
+    echo "    sudo apt-get update && sudo apt-get install ${missing[*]}" >&2
+    return 1
+}
+
+find_conda() {
+    command -v micromamba || command -v mamba || command -v conda
+}
+
+# Prints the path of nvcc in a toolkit from conda-forge, fetching the toolkit once.
+fetch_toolkit() {
+    local version=$1 conda prefix=$toolkit_cache/cuda-$1
+    if [[ ! -e $prefix/.complete ]]; then
+        conda=$(find_conda) || return 1
+        say "fetching CUDA $version from conda-forge into $prefix"
+        "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+            "cuda-version=$version" cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl \
+            cuda-cupti-dev cuda-nvtx-dev >&2 || return 1
+        touch "$prefix/.complete"
+    fi
+    echo "$prefix/bin/nvcc"
+}
+
+find_installed_toolkit() {
+    local nvcc release
+    for nvcc in "${CUDACXX-}" "$(command -v nvcc)" "${CUDA_HOME-}/bin/nvcc" /usr/local/cuda/bin/nvcc; do
+        [[ -f $nvcc && -x $nvcc ]] || continue
+        release=$("$nvcc" --version | sed -n 's/.*release \([0-9]*\).*/\1/p')
+        if ((release >= 12)); then
+            echo "$nvcc"
+            return 0
+        fi
+        say "$nvcc is CUDA $release, and 12 or later is needed"
+    done
+    return 1
+}
+
+choose_toolkit() {
+    local nvcc=
+    case ${WARPMARK_TOOLKIT-} in
+    none) ;;
+    "") nvcc=$(find_installed_toolkit || fetch_toolkit "$default_toolkit") || nvcc= ;;
+    *) nvcc=$(fetch_toolkit "$WARPMARK_TOOLKIT") ||
+        fail 3 "cannot get CUDA $WARPMARK_TOOLKIT; that takes micromamba or conda, and conda-forge" ;;
+    esac
+    if [[ -n $nvcc ]]; then
+        cuda_options=(-DWARPMARK_CUDA=ON "-DCMAKE_CUDA_COMPILER=$nvcc")
+    else
+        say "building the host-only program, with no CUDA toolkit. For the GPU variants, install" \
+            "CUDA 12 or later, or micromamba, and run this again."
+        cuda_options=(-DWARPMARK_CUDA=OFF)
+    fi
+}
+
+# set_up [PACKAGE...]: what any build needs, and these besides.
+set_up() {
+    install_packages gcc g++ libc6-dev cmake ninja-build libcjson-dev libcsv-dev "$@" || exit 3
+    if ! command -v gnuplot >/dev/null; then
+        install_packages gnuplot-nox || say "going on without gnuplot, and so without charts"
+    fi
+    choose_toolkit
+}
+
+# build FOLDER TARGET [CMAKE OPTION...]
+build() {
+    local folder=$1 target=$2 generator=()
+    # CMake forgets its other options when the compiler changes, so such a build starts afresh.
+    if [[ -e $folder/toolkit.txt && $(<"$folder/toolkit.txt") != "${cuda_options[*]}" ]]; then
+        rm -rf -- "$folder/CMakeCache.txt" "$folder/CMakeFiles"
+    fi
+    if [[ ! -e $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+        generator=(-G Ninja)
+    fi
+    cmake -S "$root" -B "$folder" "${generator[@]}" "${cuda_options[@]}" "${@:3}" >&2
+    echo "${cuda_options[*]}" >"$folder/toolkit.txt"
+    cmake --build "$folder" --target "$target" --parallel "$(nproc)" >&2
+}

@@ -1,0 +1,54 @@
+find_path(WARPMARK_CMOCKA_INCLUDE cmocka.h REQUIRED)
+find_library(WARPMARK_CMOCKA_LIBRARY cmocka REQUIRED)
+
+add_library(testing STATIC support/testing.c)
+warpmark_own_code(testing)
+target_include_directories(testing PUBLIC support)
+target_include_directories(testing SYSTEM PUBLIC ${WARPMARK_CMOCKA_INCLUDE})
+target_compile_definitions(testing PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_link_libraries(testing PUBLIC warpmark_objects ${WARPMARK_CMOCKA_LIBRARY})
+
+# A benchmark program for the tests to run.
+function(add_program source)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    warpmark_own_code(${name})
+    target_link_libraries(${name} PRIVATE warpmark::warpmark ${ARGN})
+endfunction()
+
+# Each file of a folder is one test program, FOLDER_FILE, with the folder's name as its label.
+function(add_tests folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+    foreach(source ${sources})
+        get_filename_component(name ${source} NAME_WE)
+        set(name ${folder}_${name})
+        add_executable(test_${name} ${source})
+        warpmark_own_code(test_${name})
+        target_link_libraries(test_${name} PRIVATE testing ${ARGN})
+        add_test(NAME ${name} COMMAND test_${name})
+        set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 77 TIMEOUT 600)
+        if(folder STREQUAL "gpu")
+            set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+        endif()
+    endforeach()
+endfunction()
+
+add_program(programs/host_faults.c)
+add_program(programs/features.c)
+add_tests(unit warpmark_references)
+add_tests(cli)
+
+if(WARPMARK_HAS_CUDA)
+    add_library(unusable_driver MODULE programs/unusable_driver.c)
+    set_target_properties(unusable_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unusable_driver)
+
+    add_library(gpu_library SHARED programs/gpu_library.cu)
+    warpmark_own_code(gpu_library)
+    add_program(programs/gpu_faults.cu gpu_library)
+
+    add_library(on_gpu STATIC support/on_gpu.c)
+    warpmark_own_code(on_gpu)
+    target_link_libraries(on_gpu PUBLIC testing warpmark_references)
+    add_tests(gpu on_gpu)
+endif()

@@ -1,0 +1,34 @@
+/* The harness's own kernels against their host twins. */
+#include "device/device.h"
+#include "on_gpu.h"
+#include "worker/element.h"
+
+static void the_device_generates_and_sums_as_the_host_does(void **state) {
+    (void)state;
+    enum { COUNT = 10007 };
+    for (int type = WM_I8; type <= WM_F64; type++) {
+        uniform_spec spec;
+        const element_type *element = element_type_of((wm_type)type);
+        assert_true(
+            uniform_from_bounds((wm_type)type, element->least < 0 ? -3.3 : 0, 100.1, &spec));
+        spec.key = 5;
+        size_t bytes = COUNT * element->size;
+        void *expected = for_this_test(allocate(bytes, 1));
+        for (size_t i = 0; i < COUNT; i++) {
+            uniform_store(&spec, expected, i);
+        }
+        void *generated = on_device(bytes);
+        uint64_t sum = 0;
+        assert_cuda(device_generate(generated, COUNT, &spec));
+        assert_memory_equal(download(generated, bytes), expected, bytes);
+        assert_cuda(device_checksum(generated, bytes, &sum));
+        assert_int_equal(sum, checksum_of(expected, bytes));
+    }
+    free_device_memory();
+}
+
+int main(void) {
+    require_gpu();
+    const struct CMUnitTest tests[] = {TEST(the_device_generates_and_sums_as_the_host_does)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,142 @@
+/* Timing, inspection and faults on a real GPU. These need CUPTI, and some break rules on purpose,
+ * so they are not for compute-sanitizer. */
+#include "on_gpu.h"
+
+#define RUN "--require-gpu --no-charts --rounds 1 "
+
+static void a_bad_kernel_costs_only_its_case(void **state) {
+    (void)state;
+    outcome result = expect_exit(1, "gpu_faults run fault idle " RUN "--timeout 1 --out r");
+    assert_lacks(result.output, "event");
+    const run *loaded = load_run("r");
+    assert_case(loaded, "fault/right", STATUS_OK, NULL);
+    assert_case(loaded, "fault/wrong", STATUS_WRONG, "y[0] is");
+    assert_case(loaded, "fault/unwritten", STATUS_WRONG, "left y[999] unwritten");
+    assert_case(loaded, "fault/overrun", STATUS_WRONG, "past the end of y");
+    assert_case(loaded, "fault/spoils_input", STATUS_WRONG, "changed the input x");
+    assert_case(loaded, "fault/illegal", STATUS_ERROR, "cudaErrorIllegalAddress");
+    assert_case(loaded, "fault/zero_blocks", STATUS_ERROR, "cudaErrorInvalid");
+    assert_case(loaded, "fault/out_of_memory", STATUS_ERROR, "cudaErrorMemoryAllocation");
+    assert_case(loaded, "fault/hangs", STATUS_TIMEOUT, "timeout of 1 s");
+    assert_case(loaded, "fault/prints", STATUS_OK, NULL);
+    assert_case(loaded, "fault/library", STATUS_OK, NULL);
+    assert_case(loaded, "fault/library_illegal", STATUS_ERROR, "cudaErrorIllegalAddress");
+    assert_case(loaded, "fault/library_zero_blocks", STATUS_ERROR, "cudaErrorInvalid");
+    assert_case(loaded, "fault/library_out_of_memory", STATUS_ERROR, "cudaErrorMemoryAllocation");
+    assert_case(loaded, "fault/last", STATUS_OK, NULL);
+    assert_case(loaded, "idle/nothing", STATUS_ERROR, "no work on the GPU");
+    assert_contains(case_in(loaded, "fault/library")->kernels[0].name,
+                    "library_double(float const*");
+}
+
+static void a_variant_that_blocks_takes_its_whole_point_off_the_gate(void **state) {
+    (void)state;
+    const char *const trials[][2] = {{"synchronizes", ""}, {"allocates", ""},
+                                     {"floods", ""},       {"polls", ""},
+                                     {"polls_later", ""},  {"synchronizes", "--timer events"}};
+    for (size_t i = 0; i < LENGTH(trials); i++) {
+        expect_exit(0, "rm -rf r; gpu_faults run blocking/right blocking/%s %s " RUN "--out r",
+                    trials[i][0], trials[i][1]);
+        const run *loaded = load_run("r");
+        for (size_t j = 0; j < 2; j++) {
+            assert_case(loaded, loaded->cases.items[j]->id, STATUS_OK, NULL);
+            assert_int_equal(loaded->cases.items[j]->gated, GATED_NO);
+        }
+    }
+}
+
+static void inspection_counts_what_a_call_does(void **state) {
+    (void)state;
+    outcome result = expect_exit(
+        0, "gpu_faults run seen blocking/{right,synchronizes,allocates} " RUN "--explain --out r");
+    assert_contains(result.output, "2 host synchronizations against 0; 2 kernels against 1");
+    const run *loaded = load_run("r");
+    const case_result *plain = case_in(loaded, "seen/right");
+    assert_int_equal(plain->gated, GATED_YES);
+    assert_true(plain->launches == 1 && plain->copies == 0 && plain->synchronizations == 0);
+    assert_true(plain->kernels[0].local_bytes == 0 && plain->peak_device_bytes == 8000);
+    const case_result *allocating = case_in(loaded, "blocking/allocates");
+    assert_true(allocating->allocations == 1 && allocating->scratch_bytes == 1 << 20);
+    const case_result *phased = case_in(loaded, "seen/phases");
+    assert_true(phased->launches == 3 && phased->copies == 1 && phased->phase_count == 2);
+    assert_string_equal(phased->phases[0].name, "clear");
+    const kernel_summary *kernel = &phased->kernels[0];
+    assert_contains(kernel->name, "scale_through_memory(");
+    assert_string_equal(kernel->phase, "scale");
+    assert_true(kernel->launches == 3 && kernel->grid[0] == 4 && kernel->block[0] == 256);
+    assert_true(kernel->local_bytes == 128 && kernel->shared_bytes == 1024);
+    assert_true(kernel->registers > 0 && kernel->occupancy > 0 && kernel->occupancy <= 1);
+    assert_near(phased->phases[1].time_ns, kernel->time_ns, 0);
+}
+
+/* A million cycles cannot pass in less time than the GPU's highest clock allows. */
+static void assert_counts_the_wait(const run *loaded, const char *id) {
+    double megahertz = json_number(json_get(loaded->info, "gpu"), "max_sm_mhz");
+    assert_true(case_in(loaded, id)->estimate.time.value > 0.8 * 1e9 / megahertz);
+}
+
+static void work_on_any_stream_counts(void **state) {
+    (void)state;
+    expect_exit(0, "gpu_faults run seen " RUN "--out r");
+    const run *loaded = load_run("r");
+    assert_string_equal(json_text(loaded->info, "timer"), "cupti");
+    assert_counts_the_wait(loaded, "seen/own_stream");
+    assert_counts_the_wait(loaded, "seen/default_stream");
+    assert_counts_the_wait(loaded, "seen/third_stream");
+    assert_lacks(read_file("r/kernels.csv"), "warpmark_harness");
+    assert_true(json_number(json_get(loaded->info, "ceilings"), "copy_bytes_per_s") > 0);
+    assert_contains(json_text(json_get(loaded->info, "gpu"), "uuid"), "GPU-");
+}
+
+static void without_cupti_it_times_by_events_and_says_so(void **state) {
+    (void)state;
+    outcome result = expect_exit(0, "WARPMARK_CUPTI=/missing gpu_faults run seen " RUN "--out r");
+    assert_contains(result.output, "GPU times come from events");
+    const run *loaded = load_run("r");
+    assert_string_equal(json_text(loaded->info, "timer"), "events");
+    assert_int_equal(case_in(loaded, "seen/right")->gated, GATED_YES);
+    assert_true(isnan(case_in(loaded, "seen/right")->launches));
+    assert_counts_the_wait(loaded, "seen/default_stream");
+    assert_counts_the_wait(loaded, "seen/third_stream");
+    result = expect_exit(3, "WARPMARK_CUPTI=/missing gpu_faults run seen --timer cupti --out s");
+    assert_contains(result.errors, "cannot load CUPTI");
+}
+
+static void a_run_stays_on_one_gpu(void **state) {
+    (void)state;
+    assert_contains(expect_exit(2, "gpu_faults check seen --device 999").errors,
+                    "there is no device 999");
+    expect_exit(0, "gpu_faults run seen/right " RUN "--out r");
+    expect_exit(0, "sed -i 's/\"GPU-/\"GPU-other-/; s/\"rounds\":\\s*1/\"rounds\": 2/' r/run.json");
+    assert_contains(expect_exit(2, "gpu_faults run --resume --out r").errors,
+                    "began on GPU-other-");
+    expect_exit(3, "CUDA_VISIBLE_DEVICES= gpu_faults run --resume --out r");
+}
+
+/* The test's own context is the other process. */
+static void another_process_on_the_gpu_is_noticed(void **state) {
+    (void)state;
+    on_device(1);
+    outcome result = expect_exit(0, "gpu_faults run seen/right " RUN "--out r");
+    const cJSON *clocks = json_get(load_run("r")->info, "clocks");
+    if (isnan(json_number(clocks->child, "other_processes"))) {
+        skip();
+    }
+    assert_int_equal(cJSON_GetArraySize(clocks), 4);
+    assert_contains(result.output, "Round 1 was disturbed: another process used the GPU.");
+    assert_true(json_number(clocks->child, "least_sm_mhz") > 0);
+}
+
+int main(void) {
+    require_gpu();
+    const struct CMUnitTest tests[] = {
+        TEST(a_bad_kernel_costs_only_its_case),
+        TEST(a_variant_that_blocks_takes_its_whole_point_off_the_gate),
+        TEST(inspection_counts_what_a_call_does),
+        TEST(work_on_any_stream_counts),
+        TEST(without_cupti_it_times_by_events_and_says_so),
+        TEST(a_run_stays_on_one_gpu),
+        TEST(another_process_on_the_gpu_is_noticed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

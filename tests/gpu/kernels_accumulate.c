@@ -1,0 +1,181 @@
+#include "accumulate_host.h"
+#include "on_gpu.h"
+
+enum { VARIANTS = 3, PASSES = 3 };
+
+static int launch(int variant, const wmk_accumulate_job *job) {
+    if (variant == 0) {
+        return wmk_accumulate_naive(job, NULL);
+    }
+    __typeof__(wmk_accumulate_cub) *launcher =
+        variant == 1 ? wmk_accumulate_cub : wmk_accumulate_tuned;
+    size_t bytes = 0;
+    int error = launcher(job, NULL, &bytes, NULL);
+    return error != 0 ? error : launcher(job, on_device(bytes), &bytes, NULL);
+}
+
+/* On the host. A ray of all the samples would still let some light through. */
+static wmk_accumulate_job make_job(const int64_t *counts, size_t rays) {
+    int64_t *starts = for_this_test(allocate(rays, sizeof *starts));
+    size_t samples = 0;
+    int64_t longest = 1;
+    for (size_t ray = 0; ray < rays; ray++) {
+        starts[ray] = (int64_t)samples;
+        samples += (size_t)counts[ray];
+        longest = counts[ray] > longest ? counts[ray] : longest;
+    }
+    uint32_t *ray_of_sample = for_this_test(allocate(samples, sizeof *ray_of_sample));
+    for (size_t ray = 0; ray < rays; ray++) {
+        for (int64_t i = 0; i < counts[ray]; i++) {
+            ray_of_sample[starts[ray] + i] = (uint32_t)ray;
+        }
+    }
+    return (wmk_accumulate_job){
+        .samples = samples,
+        .rays = rays,
+        .ray_start = starts,
+        .ray_count = counts,
+        .ray_of_sample = ray_of_sample,
+        .t_start = random_floats(samples, 1, 2),
+        .t_end = random_floats(samples, 2, 3),
+        .sigma = random_floats(samples, 0, 4.0 / (double)longest),
+        .gradient = random_floats(samples, 0, 4.0 / (double)longest),
+        .transmittance = random_floats(samples, 0, 1),
+        .rgb = random_floats(3 * samples, 0, 1),
+        .background = {0.1F, 0.6F, 1},
+        .out = random_floats(samples, 0, 0),
+        .color = random_floats(3 * rays, 0, 0),
+        .opacity = random_floats(rays, 0, 0),
+        .depth = random_floats(rays, 0, 0),
+    };
+}
+
+static const float *upload_skewed(const float *host, size_t count, bool skewed) {
+    if (!skewed) {
+        return upload(host, count * sizeof *host);
+    }
+    float *device = on_device((count + 1) * sizeof *host);
+    assert_cuda(cudaMemcpy(device + 1, host, count * sizeof *host, cudaMemcpyHostToDevice));
+    return device + 1;
+}
+
+static wmk_accumulate_job upload_job(const wmk_accumulate_job *host, bool skewed) {
+    wmk_accumulate_job job = *host;
+    size_t bytes = job.samples * sizeof(float);
+    job.ray_start = upload(host->ray_start, job.rays * sizeof(int64_t));
+    job.ray_count = upload(host->ray_count, job.rays * sizeof(int64_t));
+    job.ray_of_sample = upload(host->ray_of_sample, bytes);
+    job.t_start = upload_skewed(host->t_start, job.samples, skewed);
+    job.t_end = upload(host->t_end, bytes);
+    job.sigma = upload(host->sigma, bytes);
+    job.gradient = upload(host->gradient, bytes);
+    job.transmittance = upload(host->transmittance, bytes);
+    job.rgb = upload(host->rgb, 3 * bytes);
+    job.out = on_device(bytes);
+    job.color = on_device(3 * job.rays * sizeof(float));
+    job.opacity = on_device(job.rays * sizeof(float));
+    job.depth = on_device(job.rays * sizeof(float));
+    return job;
+}
+
+static void compare(const char *what, const float *device, const float *expected, size_t count) {
+    assert_floats(what, download(device, count * sizeof(float)), expected, count, 1e-4, 1e-6);
+}
+
+static void run_pass(wmk_accumulate_job *host, wmk_pass pass, bool skewed) {
+    host->pass = pass;
+    accumulate_on_host(host);
+    for (int variant = 0; variant < VARIANTS; variant++) {
+        wmk_accumulate_job job = upload_job(host, skewed);
+        assert_cuda(launch(variant, &job));
+        const char *what = for_this_test(
+            text_format("variant %d, pass %d, %zu rays: ", variant, (int)pass, (size_t)job.rays));
+        if (pass == WMK_RENDER) {
+            compare(what, job.color, host->color, 3 * job.rays);
+            compare(what, job.opacity, host->opacity, job.rays);
+            compare(what, job.depth, host->depth, job.rays);
+        } else {
+            compare(what, job.out, host->out, job.samples);
+        }
+        free_device_memory();
+    }
+}
+
+static void run_all_passes(const int64_t *counts, size_t rays, bool skewed) {
+    wmk_accumulate_job host = make_job(counts, rays);
+    for (int pass = 0; pass < PASSES; pass++) {
+        run_pass(&host, (wmk_pass)pass, skewed);
+    }
+}
+
+static void no_rays_and_empty_rays(void **state) {
+    (void)state;
+    static const int64_t none[300];
+    run_all_passes(none, 0, false);
+    run_all_passes(none, LENGTH(none), false);
+}
+
+static void one_ray_with_everything(void **state) {
+    (void)state;
+    for (size_t i = 0; i < LENGTH(EDGE_SIZES); i++) {
+        run_all_passes((int64_t[]){(int64_t)EDGE_SIZES[i]}, 1, false);
+    }
+    /* Longer than one step of the look-back. */
+    run_all_passes((int64_t[]){0, 5, 100003, 0}, 4, false);
+}
+
+static void random_rays(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 12; trial++) {
+        uint64_t longest = (uint64_t)2 << trial;
+        size_t rays = 1 + random_below(30000 / longest);
+        int64_t *counts = for_this_test(allocate(rays, sizeof *counts));
+        for (size_t ray = 0; ray < rays; ray++) {
+            counts[ray] = (int64_t)random_below(random_fraction() < 0.3 ? 2 : longest);
+        }
+        run_all_passes(counts, rays, trial % 3 == 0);
+    }
+}
+
+static void a_huge_density_spoils_nothing_before_it(void **state) {
+    (void)state;
+    const float huge[] = {1e30F, INFINITY};
+    for (size_t i = 0; i < LENGTH(huge); i++) {
+        wmk_accumulate_job host = make_job((int64_t[]){4, 2}, 2);
+        host.t_start = (float[]){0, 1, 2, 3, 0, 1};
+        host.t_end = (float[]){1, 2, 3, 4, 1, 2};
+        host.sigma = (float[]){1, 1, huge[i], 1, 1, 1};
+        run_pass(&host, WMK_TRANSMITTANCE, false);
+        assert_floats("T", host.out, (float[]){1, 0.36788F, 0.13534F, 0, 1, 0.36788F}, 6, 1e-4, 0);
+        run_pass(&host, WMK_RENDER, false);
+    }
+}
+
+static void invalid_jobs_are_refused(void **state) {
+    (void)state;
+    wmk_accumulate_job host = make_job((int64_t[]){3}, 1);
+    for (int variant = 0; variant < VARIANTS; variant++) {
+        wmk_accumulate_job job = upload_job(&host, false);
+        job.pass = (wmk_pass)7;
+        assert_int_equal(launch(variant, &job), WMK_INVALID);
+        job.pass = WMK_TRANSMITTANCE;
+        job.sigma = NULL;
+        assert_int_equal(launch(variant, &job), WMK_INVALID);
+        job.pass = WMK_BACKWARD;
+        job.rays = 0;
+        assert_int_equal(launch(variant, &job), WMK_INVALID);
+        free_device_memory();
+    }
+}
+
+int main(void) {
+    require_gpu();
+    const struct CMUnitTest tests[] = {
+        TEST(no_rays_and_empty_rays),
+        TEST(one_ray_with_everything),
+        TEST(random_rays),
+        TEST(a_huge_density_spoils_nothing_before_it),
+        TEST(invalid_jobs_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,174 @@
+#include "knn_host.h"
+#include "on_gpu.h"
+
+typedef enum cloud_kind { UNIFORM, ON_A_LATTICE, WITH_NAN_AND_INFINITY, RAGGED, KINDS } cloud_kind;
+
+enum { VARIANTS = 5, TUNED = 4 };
+
+static int launch(int variant, const wmk_knn_job *job) {
+    __typeof__(wmk_knn_generic) *plain[] = {wmk_knn_generic, wmk_knn_specialized_dims,
+                                            wmk_knn_specialized, wmk_knn_registers};
+    if (variant != TUNED) {
+        return plain[variant](job, NULL);
+    }
+    size_t bytes = 0;
+    int error = wmk_knn_tuned(job, NULL, &bytes, NULL);
+    return error != 0 ? error : wmk_knn_tuned(job, on_device(bytes), &bytes, NULL);
+}
+
+/* A small lattice far from the origin gives many duplicates and ties. */
+static float *make_cloud(size_t count, cloud_kind kind) {
+    const float strange[] = {NAN, INFINITY, -INFINITY, 1e30F};
+    float *values = random_floats(count, 0, 1);
+    for (size_t i = 0; i < count; i++) {
+        if (kind == ON_A_LATTICE) {
+            values[i] = 5000 + floorf(6 * values[i]);
+        } else if (kind == WITH_NAN_AND_INFINITY && random_below(100) == 0) {
+            values[i] = strange[random_below(LENGTH(strange))];
+        }
+    }
+    return values;
+}
+
+static wmk_lengths make_lengths(size_t batch, size_t rows) {
+    int64_t *lengths = for_this_test(allocate(batch, sizeof *lengths));
+    for (size_t i = 0; i < batch; i++) {
+        lengths[i] = (int64_t)(i % 3 == 1 ? random_below(3) % (rows + 1) : random_below(rows + 1));
+    }
+    return (wmk_lengths){lengths, upload(lengths, batch * sizeof *lengths)};
+}
+
+static void judge(const char *what, const wmk_knn_job *host, const wmk_knn_job *device) {
+    size_t slots = host->batch * host->queries * host->k;
+    wmk_knn_job result = *host;
+    result.distances = download(device->distances, slots * sizeof(float));
+    result.indices = download(device->indices, slots * sizeof(int64_t));
+    assert_floats(what, result.distances, host->distances, slots, knn_tolerance(host), 0);
+    for (size_t row = 0; row < host->batch * host->queries; row++) {
+        const char *fault = knn_row_fault(&result, row);
+        if (fault != NULL) {
+            fail_msg("%s: row %zu: %s", what, row, fault);
+        }
+    }
+}
+
+/* Runs the variants from `first_variant` on, and returns how many cover the shape. */
+static int search(wmk_knn_job host, cloud_kind kind, int first_variant) {
+    size_t rows = host.batch * host.queries;
+    size_t point_floats = host.batch * host.points * host.dims;
+    host.query_values = make_cloud(rows * host.dims, kind);
+    host.point_values = make_cloud(point_floats, kind);
+    host.distances = for_this_test(allocate(rows * host.k, sizeof(float)));
+    host.indices = for_this_test(allocate(rows * host.k, sizeof(int64_t)));
+    if (kind == RAGGED && host.batch > 0) {
+        host.query_lengths = make_lengths(host.batch, host.queries);
+        host.point_lengths = make_lengths(host.batch, host.points);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        knn_row_on_host(&host, row);
+    }
+    wmk_knn_job job = host;
+    job.query_values = upload(host.query_values, rows * host.dims * sizeof(float));
+    job.point_values = upload(host.point_values, point_floats * sizeof(float));
+    int covered = 0;
+    for (int variant = first_variant; variant < VARIANTS; variant++) {
+        job.distances = on_device(rows * host.k * sizeof(float));
+        job.indices = on_device(rows * host.k * sizeof(int64_t));
+        int error = launch(variant, &job);
+        if (error != WMK_UNSUPPORTED) {
+            assert_cuda(error);
+            judge(for_this_test(text_format("variant %d, kind %d, shape %g %g %g %g %g, norm %d",
+                                            variant, (int)kind, (double)job.batch,
+                                            (double)job.queries, (double)job.points,
+                                            (double)job.dims, (double)job.k, job.norm)),
+                  &host, &job);
+            covered++;
+        }
+    }
+    free_device_memory();
+    return covered;
+}
+
+static void sizes_round_a_warp_and_a_block(void **state) {
+    (void)state;
+    for (size_t i = 0; i < LENGTH(EDGE_SIZES); i++) {
+        assert_int_equal(search((wmk_knn_job){1, 5, EDGE_SIZES[i], 3, 4, 2}, UNIFORM, 0), VARIANTS);
+        assert_int_equal(search((wmk_knn_job){1, EDGE_SIZES[i], 9, 2, 3, 2}, UNIFORM, 0), VARIANTS);
+    }
+    assert_int_equal(search((wmk_knn_job){0, 5, 5, 3, 4, 2}, UNIFORM, 0), VARIANTS);
+    assert_int_equal(search((wmk_knn_job){2, 5, 5, 3, 0, 2}, UNIFORM, 0), VARIANTS);
+}
+
+static void random_shapes(void **state) {
+    (void)state;
+    const uint64_t dims[] = {1, 2, 3, 4, 5, 8, 16, 17, 32, 67};
+    const uint64_t ks[] = {1, 2, 7, 16, 31, 32, 33, 100};
+    for (int trial = 0; trial < 40; trial++) {
+        wmk_knn_job shape = {1 + random_below(4),
+                             1 + random_below(80),
+                             random_below(700),
+                             dims[random_below(LENGTH(dims))],
+                             ks[random_below(LENGTH(ks))],
+                             1 + (int)random_below(2)};
+        assert_true(search(shape, (cloud_kind)(trial % KINDS), 0) >= 2);
+    }
+}
+
+static void the_tree_finds_what_brute_force_does(void **state) {
+    (void)state;
+    const wmk_knn_job shapes[] = {{1, 2001, 2017, 3, 8, 2},
+                                  {5, 701, 1153, 2, 32, 1},
+                                  {2, 61, 40009, 3, 33, 2},
+                                  {3, 1500, 1000, 1, 1, 2},
+                                  {1, 40, 100003, 3, 200, 1}};
+    for (size_t i = 0; i < LENGTH(shapes); i++) {
+        assert_true(wmk_knn_tuned_prunes(&shapes[i]));
+        for (int kind = 0; kind < KINDS; kind++) {
+            assert_int_equal(search(shapes[i], (cloud_kind)kind, TUNED), 1);
+        }
+    }
+}
+
+static void wide_tiles_split_points_and_long_lists(void **state) {
+    (void)state;
+    const wmk_knn_job shapes[] = {{2, 333, 3001, 37, 5, 2},
+                                  {1, 700, 3001, 130, 40, 1},
+                                  {1, 3, 50021, 4, 20, 2},
+                                  {2, 9, 20011, 5, 1024, 2},
+                                  {1, 2, 1500, 3, 1025, 2}};
+    for (size_t i = 0; i < LENGTH(shapes); i++) {
+        assert_false(wmk_knn_tuned_prunes(&shapes[i]));
+        assert_int_equal(search(shapes[i], (cloud_kind)(i % KINDS), TUNED), 1);
+        assert_int_equal(search(shapes[i], RAGGED, TUNED), 1);
+    }
+}
+
+static void invalid_jobs_are_refused(void **state) {
+    (void)state;
+    void *memory = on_device(1024);
+    const wmk_knn_job valid = {1, 2, 2, 3, 1, 2, memory, memory, {0}, {0}, memory, memory};
+    wmk_knn_job jobs[] = {valid, valid, valid, valid, valid};
+    jobs[0].dims = 0;
+    jobs[1].norm = 3;
+    jobs[2].indices = NULL;
+    jobs[3].point_lengths = (wmk_lengths){(int64_t[]){3}, memory};
+    jobs[4].query_lengths = (wmk_lengths){(int64_t[]){-1}, memory};
+    for (int variant = 0; variant < VARIANTS; variant++) {
+        for (size_t i = 0; i < LENGTH(jobs); i++) {
+            assert_int_equal(launch(variant, &jobs[i]), WMK_INVALID);
+        }
+    }
+    free_device_memory();
+}
+
+int main(void) {
+    require_gpu();
+    const struct CMUnitTest tests[] = {
+        TEST(sizes_round_a_warp_and_a_block),
+        TEST(random_shapes),
+        TEST(the_tree_finds_what_brute_force_does),
+        TEST(wide_tiles_split_points_and_long_lists),
+        TEST(invalid_jobs_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

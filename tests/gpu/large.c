@@ -1,0 +1,137 @@
+/* Arrays of more than 2^31 elements. They are zeros up to a tail that lies past that index, and the
+ * tail is what is compared. */
+#include "accumulate_host.h"
+#include "copy/copy.h"
+#include "knn_host.h"
+#include "on_gpu.h"
+
+static const size_t FAR = ((size_t)1 << 31) + 1024;
+
+static void require_arrays(size_t count) {
+    size_t available = 0;
+    size_t total = 0;
+    assert_cuda(cudaMemGetInfo(&available, &total));
+    if (available < count * (FAR + (1 << 26)) * sizeof(float)) {
+        skip();
+    }
+}
+
+static float *with_tail(size_t zeros, const void *tail, size_t count) {
+    float *array = on_device((zeros + count) * sizeof *array);
+    assert_cuda(cudaMemset(array, 0, zeros * sizeof *array));
+    assert_cuda(cudaMemcpy(array + zeros, tail, count * sizeof *array, cudaMemcpyHostToDevice));
+    return array;
+}
+
+static void copy_reaches_the_end(void **state) {
+    (void)state;
+    require_arrays(2);
+    size_t zeros = (FAR / 15 + 1) * 15;
+    const float *tail = random_floats(3, 1, 2);
+    const float *in = with_tail(zeros, tail, 3);
+    float *out = on_device((zeros + 3) * sizeof *out);
+    for (int trial = 0; trial < 4; trial++) {
+        wmk_copy_job job = {{in, in, in}, {out, out, out}, zeros / 3 + 1, trial < 2 ? 1 : 5};
+        float *last = out + zeros / job.every;
+        assert_cuda(cudaMemset(last, 0, 3 * sizeof *last));
+        assert_cuda(trial % 2 == 0 ? wmk_copy_tuned(&job, NULL) : wmk_copy_one(&job, 0, NULL));
+        assert_memory_equal(download(last, 3 * sizeof *last), tail, 3 * sizeof *last);
+    }
+    free_device_memory();
+}
+
+static void accumulate_reaches_the_end(void **state) {
+    (void)state;
+    enum { TAIL = 5000 };
+    require_arrays(4);
+    static uint32_t ones[TAIL];
+    for (size_t i = 0; i < TAIL; i++) {
+        ones[i] = 1;
+    }
+    const float *values = random_floats(TAIL, 0, 0.04);
+    wmk_accumulate_job host = {.samples = TAIL,
+                               .rays = 1,
+                               .ray_start = (int64_t[]){0},
+                               .ray_count = (int64_t[]){TAIL},
+                               .t_start = random_floats(TAIL, -0.01, 0),
+                               .t_end = values,
+                               .sigma = values,
+                               .gradient = values,
+                               .transmittance = values,
+                               .out = random_floats(TAIL, 0, 0)};
+    const float *device_values = with_tail(FAR, values, TAIL);
+    /* `naive` is told that the first ray is empty, or one thread would walk all of it. */
+    wmk_accumulate_job job = {.samples = FAR + TAIL,
+                              .rays = 2,
+                              .ray_start = upload((int64_t[]){0, (int64_t)FAR}, 16),
+                              .ray_count = upload((int64_t[]){0, TAIL}, 16),
+                              .ray_of_sample = (uint32_t *)with_tail(FAR, ones, TAIL),
+                              .t_start = with_tail(FAR, host.t_start, TAIL),
+                              .t_end = device_values,
+                              .sigma = device_values,
+                              .gradient = device_values,
+                              .transmittance = device_values,
+                              .out = on_device((FAR + TAIL) * sizeof(float))};
+    for (int trial = 0; trial < 6; trial++) {
+        job.pass = host.pass = trial < 3 ? WMK_TRANSMITTANCE : WMK_BACKWARD;
+        accumulate_on_host(&host);
+        __typeof__(wmk_accumulate_cub) *launcher =
+            trial % 3 == 1 ? wmk_accumulate_cub : wmk_accumulate_tuned;
+        size_t bytes = 0;
+        if (launcher(&job, NULL, &bytes, NULL) == WMK_UNSUPPORTED) {
+            continue;
+        }
+        assert_cuda(cudaMemset(job.out + FAR, 0xFF, TAIL * sizeof(float)));
+        assert_cuda(trial % 3 == 0 ? wmk_accumulate_naive(&job, NULL)
+                                   : launcher(&job, on_device(bytes), &bytes, NULL));
+        assert_floats("out", download(job.out + FAR, TAIL * sizeof(float)), host.out, TAIL, 1e-4,
+                      1e-9);
+    }
+    free_device_memory();
+}
+
+static void knn_reaches_the_last_cloud(void **state) {
+    (void)state;
+    enum { POINTS = 1024, DIMS = 8, K = 4, CLOUD = POINTS * DIMS };
+    require_arrays(1);
+    size_t before = FAR / CLOUD + 1;
+    wmk_knn_job host = {1,
+                        1,
+                        POINTS,
+                        DIMS,
+                        K,
+                        2,
+                        random_floats(DIMS, 0, 1),
+                        random_floats(CLOUD, 0, 1),
+                        .distances = (float[K]){0},
+                        .indices = (int64_t[K]){0}};
+    knn_row_on_host(&host, 0);
+    wmk_knn_job job = {before + 1,
+                       1,
+                       POINTS,
+                       DIMS,
+                       K,
+                       2,
+                       with_tail(before * DIMS, host.query_values, DIMS),
+                       with_tail(before * CLOUD, host.point_values, CLOUD)};
+    __typeof__(wmk_knn_generic) *plain[] = {wmk_knn_generic, wmk_knn_specialized_dims,
+                                            wmk_knn_specialized, wmk_knn_registers};
+    for (size_t variant = 0; variant <= LENGTH(plain); variant++) {
+        job.distances = on_device(job.batch * K * sizeof(float));
+        job.indices = on_device(job.batch * K * sizeof(int64_t));
+        size_t bytes = 0;
+        assert_cuda(wmk_knn_tuned(&job, NULL, &bytes, NULL));
+        assert_cuda(variant < LENGTH(plain) ? plain[variant](&job, NULL)
+                                            : wmk_knn_tuned(&job, on_device(bytes), &bytes, NULL));
+        assert_memory_equal(download(job.indices + before * K, sizeof(int64_t[K])), host.indices,
+                            sizeof(int64_t[K]));
+    }
+    free_device_memory();
+}
+
+int main(void) {
+    require_gpu();
+    const struct CMUnitTest tests[] = {TEST(copy_reaches_the_end), TEST(accumulate_reaches_the_end),
+                                       TEST(knn_reaches_the_last_cloud)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
