@@ -13,8 +13,7 @@ typedef struct shape {
 
 typedef struct prepared {
     wmk_accumulate_job job;
-    void *scratch;
-    size_t scratch_bytes;
+    wmk_scan_scratch scratch;
 } prepared;
 
 static shape *shape_of(wm_case *c) {
@@ -165,19 +164,21 @@ static void prepare_naive(wm_case *c) {
     prepare_job(c, 2 * sizeof(int64_t) * shape_of(c)->rays);
 }
 
-static void prepare_scratch(wm_case *c, __typeof__(wmk_accumulate_cub) *launcher) {
+static void prepare_cub(wm_case *c) {
     prepare_job(c, sizeof(uint32_t) * shape_of(c)->samples);
     prepared *state = state_of(c);
-    skip_if_unsupported(c, launcher(&state->job, NULL, &state->scratch_bytes, wm_stream(c)));
-    state->scratch = wm_scratch(c, state->scratch_bytes);
-}
-
-static void prepare_cub(wm_case *c) {
-    prepare_scratch(c, wmk_accumulate_cub);
+    skip_if_unsupported(c,
+                        wmk_accumulate_cub(&state->job, NULL, &state->scratch.bytes, wm_stream(c)));
+    state->scratch.memory = wm_scratch(c, state->scratch.bytes);
 }
 
 static void prepare_tuned(wm_case *c) {
-    prepare_scratch(c, wmk_accumulate_tuned);
+    const shape *size = shape_of(c);
+    size_t counts_read = size->pass == WMK_RENDER ? size->rays : 0;
+    prepare_job(c, sizeof(uint32_t) * size->samples + sizeof(int64_t) * counts_read);
+    prepared *state = state_of(c);
+    state->scratch.bytes = wmk_accumulate_tuned_bytes(&state->job);
+    state->scratch.memory = wm_scratch(c, state->scratch.bytes);
 }
 
 static void naive(wm_case *c) {
@@ -186,14 +187,13 @@ static void naive(wm_case *c) {
 
 static void cub(wm_case *c) {
     prepared *state = state_of(c);
-    wm_cuda(c,
-            wmk_accumulate_cub(&state->job, state->scratch, &state->scratch_bytes, wm_stream(c)));
+    wm_cuda(c, wmk_accumulate_cub(&state->job, state->scratch.memory, &state->scratch.bytes,
+                                  wm_stream(c)));
 }
 
 static void tuned(wm_case *c) {
     prepared *state = state_of(c);
-    wm_cuda(c,
-            wmk_accumulate_tuned(&state->job, state->scratch, &state->scratch_bytes, wm_stream(c)));
+    wm_cuda(c, wmk_accumulate_tuned(&state->job, &state->scratch, wm_stream(c)));
 }
 
 WM_SUITE(accumulate, .description = "CUB against a thread a ray",

@@ -6,10 +6,16 @@
 
 #include "support/problem.h"
 
-#define CUPTI_FUNCTIONS(each)                                                                      \
-    each(cuptiGetResultString) each(cuptiActivityRegisterCallbacks) each(cuptiActivityEnable)      \
-        each(cuptiActivityFlushAll) each(cuptiActivityGetNextRecord)                               \
-            each(cuptiActivityGetNumDroppedRecords) each(cuptiSubscribe) each(cuptiEnableDomain)
+#define CUPTI_FUNCTIONS(EACH)                                                                      \
+    EACH(cuptiGetResultString)                                                                     \
+    EACH(cuptiActivityRegisterCallbacks)                                                           \
+    EACH(cuptiActivityRegisterTimestampCallback)                                                   \
+    EACH(cuptiActivityEnable)                                                                      \
+    EACH(cuptiActivityFlushAll)                                                                    \
+    EACH(cuptiActivityGetNextRecord)                                                               \
+    EACH(cuptiActivityGetNumDroppedRecords)                                                        \
+    EACH(cuptiSubscribe)                                                                           \
+    EACH(cuptiEnableDomain)
 
 #define CUPTI_MEMBER(name) __typeof__(name) *(name);
 

@@ -6,6 +6,7 @@
 
 #include "device/context.h"
 #include "device/cupti_library.h"
+#include "support/clock.h"
 #include "support/memory.h"
 #include "support/text.h"
 
@@ -73,12 +74,18 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
     free(buffer);
 }
 
+/* CUPTI scales the GPU's timestamps to a host clock. Its own choice is the date, which can jump. */
+static uint64_t CUPTIAPI steady_time(void) {
+    return (uint64_t)clock_nanoseconds();
+}
+
 bool trace_start(problem *error) {
     static const CUpti_ActivityKind kinds[] = {
         CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
         CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
     bool ok =
         cupti_load(error) &&
+        cupti_succeeded(cupti.cuptiActivityRegisterTimestampCallback(steady_time), error) &&
         cupti_succeeded(cupti.cuptiActivityRegisterCallbacks(give_buffer, take_buffer), error);
     for (size_t i = 0; ok && i < LENGTH(kinds); i++) {
         ok = cupti_succeeded(cupti.cuptiActivityEnable(kinds[i]), error);

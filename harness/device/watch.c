@@ -116,7 +116,7 @@ static void CUPTIAPI on_call(void *unused, CUpti_CallbackDomain domain, CUpti_Ca
     if (call->callbackSite == CUPTI_API_ENTER) {
         return;
     }
-    int result = *(const int *)call->functionReturnValue;
+    int result = call->functionReturnValue != NULL ? *(const int *)call->functionReturnValue : 0;
     pthread_mutex_lock(&watch.lock);
     watch.use.correlation = call->correlationId;
     if (watch.on && depth == 0) {

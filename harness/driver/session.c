@@ -69,6 +69,7 @@ static bool add_lacking(const session *self, case_span cases, job *task, problem
 static bool make_job(const session *self, int round, job *task, problem *error) {
     const cJSON *info = self->results->info;
     *task = (job){.options = self->options, .round = round, .require_gpu = self->require_gpu};
+    task->options.rounds = 1;
     task->measure_ceilings = round == CHECK_PASS && self->options.rounds > 0 &&
                              !cJSON_IsObject(json_get(info, "ceilings"));
     /* Once the first worker has chosen the timer, every other must use the same. */

@@ -74,6 +74,7 @@ static bool require_same_gpu(const cJSON *info, const cJSON *environment, proble
 static bool on_ready(supervisor *self, const cJSON *environment, problem *error) {
     cJSON *info = self->session->results->info;
     self->has_gpu = json_get(environment, "gpu") != NULL;
+    self->next_reading = 0;
     self->session->conditions.settled_sm_mhz = json_number(environment, "settled_sm_mhz");
     if (json_get(info, "gpu") != NULL) {
         bool looked_for_gpu = self->has_gpu || self->task->round == CHECK_PASS;

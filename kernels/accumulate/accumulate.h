@@ -19,7 +19,8 @@ typedef struct wmk_accumulate_job {
     uint64_t samples;
     uint64_t rays; /* fewer than 2^32 */
 
-    /* One layout of the rays for `naive`, and one for the other variants. */
+    /* `naive` reads starts and counts, and the others each sample's ray. `tuned` also reads the
+     * counts when it renders, to find the empty rays. */
     const int64_t *ray_start;
     const int64_t *ray_count;
     const uint32_t *ray_of_sample;
@@ -40,10 +41,20 @@ typedef struct wmk_accumulate_job {
 
 WMK_API int wmk_accumulate_naive(const wmk_accumulate_job *job, wmk_stream stream);
 
-/* With NULL for `scratch`, these only set *scratch_bytes, to more than 0. */
+/* With NULL for `scratch`, it only sets *scratch_bytes, to more than 0. */
 WMK_API int wmk_accumulate_cub(const wmk_accumulate_job *job, void *scratch, size_t *scratch_bytes,
                                wmk_stream stream);
-WMK_API int wmk_accumulate_tuned(const wmk_accumulate_job *job, void *scratch,
-                                 size_t *scratch_bytes, wmk_stream stream);
+
+/* Scratch that remembers its uses, so that a call need not clear it first. Start `uses` at 0, and
+ * again whenever something else has written to the memory. It serves one call at a time. */
+typedef struct wmk_scan_scratch {
+    void *memory;
+    size_t bytes;
+    uint32_t uses;
+} wmk_scan_scratch;
+
+WMK_API size_t wmk_accumulate_tuned_bytes(const wmk_accumulate_job *job);
+WMK_API int wmk_accumulate_tuned(const wmk_accumulate_job *job, wmk_scan_scratch *scratch,
+                                 wmk_stream stream);
 
 #endif

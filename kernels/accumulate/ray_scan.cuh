@@ -1,75 +1,106 @@
-/* An exclusive sum within each ray, in one pass over the samples.
+/* An exclusive scan within each ray, in one pass over the samples.
  *
  * A thread holds four neighbouring samples in each of a few rows, a warp holds neighbouring rows,
- * and a block holds a tile. A ray that began in an earlier tile gets that part of its sum by
- * decoupled look-back (Merrill and Garland, 2016), which stops at the first tile where a ray
- * begins. Nothing is ever subtracted, so a huge value cannot spoil the sums before it. */
+ * and a block holds a tile. A ray that began in an earlier tile gets that part by decoupled
+ * look-back (Merrill and Garland, 2016), which stops at the first tile where a ray begins. Nothing
+ * is ever subtracted, so a huge value cannot spoil the sums before it.
+ *
+ * A Sum has an array `parts` of PARTS floats, is nothing when they are zeros, and has an
+ * associative join(earlier, later). */
 #pragma once
 
 #include "common.cuh"
 
 namespace wmk {
 
-constexpr int GROUP = 4;
 constexpr int WARPS = THREADS / WARP;
 
-/* A tile's sum since the start of its last ray, in one word with what is known of it. */
-using tile_state = unsigned long long;
-enum tile_status : unsigned { NOT_YET, WITHIN_TILE, WHOLE };
+/* Each tile's sum since the start of its last ray. Every float shares a word with the launch's
+ * ticket and a status, so it needs no fence, and what earlier launches left reads as not yet. */
+struct tile_board {
+    enum status : uint32_t { WITHIN_TILE = 1, WHOLE = 2, STATUSES = 4 };
+    static constexpr uint32_t LAST_TICKET = UINT32_MAX / STATUSES;
 
-__device__ inline void publish(tile_state *states, tile_status status, float sum) {
-    volatile tile_state *mine = states + blockIdx.x;
-    *mine = tile_state{status} << 32 | __float_as_uint(sum);
-}
+    volatile unsigned long long *words;
+    uint32_t ticket;
 
-/* The lane where this lane's ray begins, or 0 if it began before the warp. */
-__device__ inline int first_lane_of_ray(unsigned beginners) {
-    return 31 - __clz(static_cast<int>((beginners | 1) & (ALL_LANES >> (31 - lane_index()))));
-}
-
-__device__ inline float sum_from_lane(float value, int first_lane) {
-    for (int distance = 1; distance < WARP; distance *= 2) {
-        float earlier = __shfl_up_sync(ALL_LANES, value, distance);
-        value += lane_index() - distance >= first_lane ? earlier : 0;
+    template <class Sum>
+    __device__ void publish(status known, const Sum &sum) const {
+        unsigned long long tag = ticket * STATUSES + known;
+        for (int part = 0; part < Sum::PARTS; part++) {
+            words[uint64_t{blockIdx.x} * Sum::PARTS + part] =
+                tag << 32 | __float_as_uint(sum.parts[part]);
+        }
     }
-    return value;
+
+    /* Returns the status, or 0 if the tile has none yet or is changing it. */
+    template <class Sum>
+    __device__ uint32_t read(int64_t tile, Sum &sum) const {
+        uint32_t tags[Sum::PARTS];
+        bool agree = true;
+        for (int part = 0; part < Sum::PARTS; part++) {
+            unsigned long long word = words[tile * Sum::PARTS + part];
+            sum.parts[part] = __uint_as_float(static_cast<uint32_t>(word));
+            tags[part] = static_cast<uint32_t>(word >> 32);
+            agree = agree && tags[part] == tags[0];
+        }
+        return agree && tags[0] / STATUSES == ticket ? tags[0] % STATUSES : 0;
+    }
+};
+
+template <class Sum>
+__device__ Sum from_lane(Sum sum, int lane) {
+    for (float &part : sum.parts) {
+        part = __shfl_sync(ALL_LANES, part, lane);
+    }
+    return sum;
+}
+
+/* The last lane of `beginners` up to `lane`, or 0 if there is none. */
+__device__ inline int first_lane_of_ray(unsigned beginners, int lane) {
+    return 31 - __clz(static_cast<int>((beginners | 1) & (ALL_LANES >> (31 - lane))));
 }
 
 /* One warp's scan of sums that restart in the lanes of `beginners`. */
+template <class Sum>
 struct lane_scan {
     unsigned beginners;
-    float inclusive;
+    Sum inclusive;
 
-    __device__ lane_scan() {
-    }
-
-    __device__ lane_scan(float value, bool begins) : beginners(__ballot_sync(ALL_LANES, begins)) {
-        inclusive = sum_from_lane(value, first_lane_of_ray(beginners));
+    /* Short rays need fewer steps. */
+    __device__ void run(Sum value, bool begins) {
+        beginners = __ballot_sync(ALL_LANES, begins);
+        int reach = lane_index() - first_lane_of_ray(beginners, lane_index());
+        for (int distance = 1; __any_sync(ALL_LANES, distance <= reach); distance *= 2) {
+            Sum earlier = from_lane(value, lane_index() - distance);
+            value = distance <= reach ? Sum::join(earlier, value) : value;
+        }
+        inclusive = value;
     }
 
     /* What reaches this lane from earlier ones, given what reaches the warp. */
-    __device__ float carry(float into_warp) const {
-        float earlier = __shfl_up_sync(ALL_LANES, inclusive, 1);
+    __device__ Sum carry(const Sum &into_warp) const {
+        Sum earlier = from_lane(inclusive, lane_index() - 1);
         bool open = (beginners & ((1U << lane_index()) - 1)) == 0;
-        return (lane_index() > 0 ? earlier : 0) + (open ? into_warp : 0);
+        return Sum::join(open ? into_warp : Sum{}, lane_index() > 0 ? earlier : Sum{});
     }
 };
 
 /* The part of the ray's sum that lies in earlier tiles. A whole warp calls it. */
-__device__ inline float look_back(const tile_state *states) {
-    float sum = 0;
-    for (int64_t tile = int64_t{blockIdx.x} - 1 - lane_index();; tile -= WARP) {
-        tile_state state = tile_state{WHOLE} << 32;
+template <class Sum>
+__device__ Sum look_back(const tile_board &board) {
+    Sum sum = {};
+    for (int64_t tile = int64_t{blockIdx.x} - WARP + lane_index();; tile -= WARP) {
+        Sum mine = {};
+        uint32_t status = 0;
         unsigned whole = 0;
-        unsigned needed = 0;
         do {
-            state = tile >= 0 ? *static_cast<const volatile tile_state *>(states + tile) : state;
-            whole = __ballot_sync(ALL_LANES, state >> 32 == WHOLE);
-            needed = whole ^ (whole - 1);
-        } while ((__ballot_sync(ALL_LANES, state >> 32 == NOT_YET) & needed) != 0);
-        float part =
-            (needed >> lane_index() & 1) != 0 ? __uint_as_float(static_cast<unsigned>(state)) : 0;
-        sum += __shfl_sync(ALL_LANES, sum_from_lane(part, 0), WARP - 1);
+            status = tile >= 0 ? board.read(tile, mine) : tile_board::WHOLE;
+            whole = __ballot_sync(ALL_LANES, status == tile_board::WHOLE);
+        } while (__ballot_sync(ALL_LANES, status == 0) >> first_lane_of_ray(whole, WARP - 1) != 0);
+        lane_scan<Sum> window;
+        window.run(mine, lane_index() <= first_lane_of_ray(whole, WARP - 1));
+        sum = Sum::join(from_lane(window.inclusive, WARP - 1), sum);
         if (whole != 0) {
             return sum;
         }
@@ -77,38 +108,40 @@ __device__ inline float look_back(const tile_state *states) {
 }
 
 /* Turns the rows' sums into what reaches each row. The block's first warp calls it. */
-__device__ inline void join_rows(float *sums, const bool *has_beginning, int rows,
-                                 bool tile_begins_ray, tile_state *states) {
-    bool is_row = lane_index() < rows;
-    lane_scan scan(is_row ? sums[lane_index()] : 0, is_row && has_beginning[lane_index()]);
-    bool publishes = lane_index() == WARP - 1;
+template <class Sum>
+__device__ void join_rows(Sum *sums, const bool *has_beginning, int rows, bool tile_begins_ray,
+                          const tile_board &board) {
+    int row = lesser(lane_index(), rows - 1);
+    lane_scan<Sum> scan;
+    scan.run(sums[row], lane_index() >= rows || has_beginning[row]);
+    bool publishes = lane_index() == rows - 1;
+    bool is_whole = scan.beginners << (WARP - rows) != 0;
     if (publishes) {
-        publish(states, scan.beginners != 0 ? WHOLE : WITHIN_TILE, scan.inclusive);
+        board.publish(is_whole ? tile_board::WHOLE : tile_board::WITHIN_TILE, scan.inclusive);
     }
-    float into_tile = tile_begins_ray ? 0 : look_back(states);
-    if (publishes && scan.beginners == 0) {
-        publish(states, WHOLE, into_tile + scan.inclusive);
+    Sum into_tile = tile_begins_ray ? Sum{} : look_back<Sum>(board);
+    if (publishes && !is_whole) {
+        board.publish(tile_board::WHOLE, Sum::join(into_tile, scan.inclusive));
     }
-    float carry = scan.carry(into_tile);
-    if (is_row) {
-        sums[lane_index()] = carry;
+    Sum carry = scan.carry(into_tile);
+    __syncwarp();
+    if (lane_index() < rows) {
+        sums[row] = carry;
     }
 }
 
-/* Replaces each value by the sum of those before it in its ray. Bit j of begins[row] says that
- * value j starts a ray. `states` starts as zeros. */
-template <int ROWS>
-__device__ void scan_rays(float (&values)[ROWS][GROUP], const unsigned (&begins)[ROWS],
-                          tile_state *states) {
-    __shared__ float row_sums[WARPS * ROWS];
+/* Takes, for each row, the thread's sum since the last ray that begins among its samples, and
+ * replaces it by the sum that reaches its first sample. Bit j of begins[row] says that sample j
+ * starts a ray. */
+template <class Sum, int ROWS>
+__device__ void scan_rays(Sum (&sums)[ROWS], const unsigned (&begins)[ROWS],
+                          const tile_board &board) {
+    __shared__ Sum row_sums[WARPS * ROWS];
     __shared__ bool row_has_beginning[WARPS * ROWS];
-    lane_scan scans[ROWS];
+    lane_scan<Sum> scans[ROWS];
+#pragma unroll
     for (int row = 0; row < ROWS; row++) {
-        float tail = 0;
-        for (int j = 0; j < GROUP; j++) {
-            tail = ((begins[row] >> j & 1) != 0 ? 0 : tail) + values[row][j];
-        }
-        scans[row] = lane_scan(tail, begins[row] != 0);
+        scans[row].run(sums[row], begins[row] != 0);
         if (lane_index() == WARP - 1) {
             row_sums[warp_in_block() * ROWS + row] = scans[row].inclusive;
             row_has_beginning[warp_in_block() * ROWS + row] = scans[row].beginners != 0;
@@ -117,17 +150,12 @@ __device__ void scan_rays(float (&values)[ROWS][GROUP], const unsigned (&begins)
     __syncthreads();
     if (warp_in_block() == 0) {
         bool tile_begins_ray = (__shfl_sync(ALL_LANES, begins[0], 0) & 1) != 0;
-        join_rows(row_sums, row_has_beginning, WARPS * ROWS, tile_begins_ray, states);
+        join_rows(row_sums, row_has_beginning, WARPS * ROWS, tile_begins_ray, board);
     }
     __syncthreads();
+#pragma unroll
     for (int row = 0; row < ROWS; row++) {
-        float before = scans[row].carry(row_sums[warp_in_block() * ROWS + row]);
-        for (int j = 0; j < GROUP; j++) {
-            before = (begins[row] >> j & 1) != 0 ? 0 : before;
-            float own = values[row][j];
-            values[row][j] = before;
-            before += own;
-        }
+        sums[row] = scans[row].carry(row_sums[warp_in_block() * ROWS + row]);
     }
 }
 

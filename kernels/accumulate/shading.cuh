@@ -9,6 +9,8 @@ namespace wmk {
 /* What samples add to their ray. Colours are relative to the background. */
 struct shade {
     static constexpr int PARTS = 5;
+    static constexpr int OPACITY = 3;
+    static constexpr int DEPTH = 4;
     float parts[PARTS]; /* red, green, blue, opacity, depth */
 
     __device__ void operator+=(const shade &other) {
@@ -23,8 +25,12 @@ __device__ inline float length_of(const wmk_accumulate_job &job, uint64_t i) {
 }
 
 /* expm1 keeps the digits of a thin sample's opacity. */
+__device__ inline float opacity_of(float thickness) {
+    return -expm1f(-thickness);
+}
+
 __device__ inline float weight_of(float thickness_before, float thickness) {
-    return expf(-thickness_before) * -expm1f(-thickness);
+    return expf(-thickness_before) * opacity_of(thickness);
 }
 
 __host__ __device__ inline shade shade_of(const wmk_accumulate_job &job, float weight,
@@ -41,8 +47,8 @@ __device__ inline void store_ray(const wmk_accumulate_job &job, uint64_t ray, co
     for (int channel = 0; channel < 3; channel++) {
         job.color[3 * ray + channel] = job.background[channel] + sum.parts[channel];
     }
-    job.opacity[ray] = sum.parts[3];
-    job.depth[ray] = sum.parts[4];
+    job.opacity[ray] = sum.parts[shade::OPACITY];
+    job.depth[ray] = sum.parts[shade::DEPTH];
 }
 
 template <class... Pointers>

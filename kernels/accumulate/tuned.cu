@@ -1,91 +1,39 @@
-/* One pass with 16-byte loads, bound by memory. Threads divide the samples, not the rays, so
- * ragged rays cost no more than even ones. */
-#include "accumulate/ray_scan.cuh"
+/* One launch and one pass with 16-byte loads, bound by memory. Threads divide the samples, not the
+ * rays, so ragged rays cost no more than even ones. */
+#include "accumulate/sample_group.cuh"
 #include "accumulate/shading.cuh"
 
 namespace wmk {
 
-constexpr uint32_t NO_RAY = UINT32_MAX;
+struct plain_sum {
+    static constexpr int PARTS = 1;
+    float parts[PARTS];
 
-/* Two rows keep enough loads in flight to cover the look-back. Rendering loads twice as much for
- * each sample, and needs only one. */
-constexpr int SCAN_ROWS = 2;
-
-/* A thread's four samples in one row. A BACKWARD scan meets them last to first. */
-template <bool BACKWARD>
-struct sample_group {
-    uint64_t first;
-    uint64_t samples;
-    bool wide;
-
-    __device__ sample_group(uint64_t samples, bool aligned, int rows, int row) : samples(samples) {
-        uint64_t turn =
-            ((uint64_t{blockIdx.x} * WARPS + warp_in_block()) * rows + row) * WARP + lane_index();
-        first = GROUP * (BACKWARD ? uint64_t{gridDim.x} * THREADS * rows - 1 - turn : turn);
-        wide = aligned && first + GROUP <= samples;
-    }
-
-    static __device__ int place(int j) {
-        return BACKWARD ? GROUP - 1 - j : j;
-    }
-
-    /* For arrays with `width` values a sample, gives group `part` of the thread's values. */
-    template <class T>
-    __device__ void load(const T *array, T *values, T padding = 0, int width = 1,
-                         int part = 0) const {
-        struct alignas(sizeof(float4)) vector {
-            T items[GROUP];
-        } loaded;
-        uint64_t start = first * width + uint64_t{GROUP} * part;
-        if (wide) {
-            loaded = *reinterpret_cast<const vector *>(array + start);
-        } else {
-            for (int j = 0; j < GROUP; j++) {
-                loaded.items[j] = start + j < samples * width ? array[start + j] : padding;
-            }
-        }
-        for (int j = 0; j < GROUP; j++) {
-            values[j] = loaded.items[place(j)];
-        }
-    }
-
-    __device__ void store(float *array, const float *values) const {
-        if (wide) {
-            *reinterpret_cast<float4 *>(array + first) = {values[place(0)], values[place(1)],
-                                                          values[place(2)], values[place(3)]};
-            return;
-        }
-        for (int j = 0; j < GROUP; j++) {
-            if (first + j < samples) {
-                array[first + j] = values[place(j)];
-            }
-        }
-    }
-
-    /* The ray of the sample that the scan meets just before this group. */
-    __device__ uint32_t ray_before(const uint32_t *ray_of_sample) const {
-        uint64_t neighbor = BACKWARD ? first + GROUP : first - 1;
-        return neighbor < samples ? ray_of_sample[neighbor] : NO_RAY;
+    static __device__ plain_sum join(const plain_sum &earlier, const plain_sum &later) {
+        return {earlier.parts[0] + later.parts[0]};
     }
 };
 
-__device__ inline unsigned find_beginnings(const uint32_t *rays, uint32_t ray_before) {
-    unsigned begins = 0;
-    for (int j = 0; j < GROUP; j++) {
-        begins |= static_cast<unsigned>(rays[j] != (j > 0 ? rays[j - 1] : ray_before)) << j;
+/* Compositing front to back is associative, so rendering needs no transmittance first. */
+struct layers : shade {
+    static __device__ layers join(layers front, const layers &back) {
+        float passing = 1 - front.parts[OPACITY];
+        for (int part = 0; part < PARTS; part++) {
+            front.parts[part] += passing * back.parts[part];
+        }
+        return front;
     }
-    return begins;
-}
+};
 
-template <bool BACKWARD>
-__global__ void __launch_bounds__(THREADS)
-    scan_samples(wmk_accumulate_job job, bool aligned, tile_state *states) {
-    float values[SCAN_ROWS][GROUP];
-    float lengths[SCAN_ROWS][GROUP];
-    unsigned begins[SCAN_ROWS];
+template <bool BACKWARD, int ROWS, bool WIDE>
+__device__ void scan_tile(const wmk_accumulate_job &job, const tile_board &board) {
+    float values[ROWS][GROUP];
+    float lengths[ROWS][GROUP];
+    unsigned begins[ROWS];
+    plain_sum sums[ROWS] = {};
 #pragma unroll
-    for (int row = 0; row < SCAN_ROWS; row++) {
-        sample_group<BACKWARD> group(job.samples, aligned, SCAN_ROWS, row);
+    for (int row = 0; row < ROWS; row++) {
+        sample_group<BACKWARD, WIDE> group(job.samples, ROWS, row);
         uint32_t rays[GROUP];
         float starts[GROUP];
         float factors[GROUP];
@@ -100,151 +48,150 @@ __global__ void __launch_bounds__(THREADS)
         for (int j = 0; j < GROUP; j++) {
             lengths[row][j] -= starts[j];
             values[row][j] *= BACKWARD ? factors[j] : lengths[row][j];
+            sums[row].parts[0] =
+                (begins_at(begins[row], j) ? 0 : sums[row].parts[0]) + values[row][j];
         }
     }
-    scan_rays(values, begins, states);
+    scan_rays(sums, begins, board);
 #pragma unroll
-    for (int row = 0; row < SCAN_ROWS; row++) {
+    for (int row = 0; row < ROWS; row++) {
+        float before = sums[row].parts[0];
+        float results[GROUP];
         for (int j = 0; j < GROUP; j++) {
-            values[row][j] = BACKWARD ? -lengths[row][j] * values[row][j] : expf(-values[row][j]);
+            before = begins_at(begins[row], j) ? 0 : before;
+            results[j] = BACKWARD ? -lengths[row][j] * before : expf(-before);
+            before += values[row][j];
         }
-        sample_group<BACKWARD>(job.samples, aligned, SCAN_ROWS, row).store(job.out, values[row]);
+        sample_group<BACKWARD, WIDE>(job.samples, ROWS, row).store(job.out, results);
     }
 }
 
-/* Gives every ray the background, for render_samples to add to, and clears the tiles' states. */
-__global__ void clear_rays(wmk_accumulate_job job, tile_state *states, uint64_t tiles) {
-    if (thread_index() < job.rays) {
-        store_ray(job, thread_index(), shade{});
-    }
-    if (thread_index() < tiles) {
-        states[thread_index()] = 0;
-    }
-}
-
-/* A ray that lies within one warp's row is stored. Others are put together by atomics. */
-__device__ inline void deliver(const wmk_accumulate_job &job, uint64_t ray, const shade &sum,
-                               bool is_whole_ray) {
-    if (ray >= job.rays || sum.parts[3] == 0) {
-        return;
-    }
-    if (is_whole_ray) {
-        store_ray(job, ray, sum);
-        return;
-    }
-    for (int channel = 0; channel < 3; channel++) {
-        atomicAdd(job.color + 3 * ray + channel, sum.parts[channel]);
-    }
-    atomicAdd(job.opacity + ray, sum.parts[3]);
-    atomicAdd(job.depth + ray, sum.parts[4]);
-}
-
-/* Each thread delivers the rays that end just before one of its samples, and the last lane also
- * the ray that is still open. */
-__device__ inline void sum_rays(const wmk_accumulate_job &job, const shade *shades,
-                                const uint32_t *rays, uint32_t ray_before, unsigned begins) {
-    shade head = {};
-    shade tail = {};
-#pragma unroll
-    for (int j = 0; j < GROUP; j++) {
-        if ((begins >> j & 1) != 0) {
-            if ((begins & ((1U << j) - 1)) == 0) {
-                head = tail;
-            } else {
-                deliver(job, rays[greater(j - 1, 0)], tail, true);
-            }
-            tail = {};
-        }
-        tail += shades[j];
-    }
-    unsigned beginners = __ballot_sync(ALL_LANES, begins != 0);
-    int first_lane = first_lane_of_ray(beginners);
-    for (int part = 0; part < shade::PARTS; part++) {
-        tail.parts[part] = sum_from_lane(tail.parts[part], first_lane);
-        float earlier = __shfl_up_sync(ALL_LANES, tail.parts[part], 1);
-        head.parts[part] += lane_index() > 0 ? earlier : 0;
-    }
-    if (begins != 0) {
-        deliver(job, ray_before, head, (beginners & ((1U << lane_index()) - 1)) != 0);
-    }
-    if (lane_index() == WARP - 1) {
-        deliver(job, rays[GROUP - 1], tail, false);
-    }
-}
-
+template <bool BACKWARD, int ROWS>
 __global__ void __launch_bounds__(THREADS)
-    render_samples(wmk_accumulate_job job, bool aligned, tile_state *states) {
-    sample_group<false> group(job.samples, aligned, 1, 0);
-    uint32_t rays[GROUP];
+    scan_samples(wmk_accumulate_job job, uint64_t wide_tiles, tile_board board) {
+    if ((BACKWARD ? gridDim.x - 1 - blockIdx.x : blockIdx.x) < wide_tiles) {
+        scan_tile<BACKWARD, ROWS, true>(job, board);
+    } else {
+        scan_tile<BACKWARD, ROWS, false>(job, board);
+    }
+}
+
+/* The thread that holds a ray's last sample stores the ray. */
+template <bool WIDE>
+__device__ void render_tile(const wmk_accumulate_job &job, const tile_board &board) {
+    sample_group<false, WIDE> group(job.samples, 1, 0);
+    uint32_t rays[GROUP + 1];
     float starts[GROUP];
     float ends[GROUP];
-    float thickness[GROUP];
+    float sigmas[GROUP];
     float rgb[3 * GROUP];
     group.load(job.ray_of_sample, rays, NO_RAY);
     group.load(job.t_start, starts);
     group.load(job.t_end, ends);
-    group.load(job.sigma, thickness);
+    group.load(job.sigma, sigmas);
     for (int part = 0; part < 3; part++) {
         group.load(job.rgb, &rgb[GROUP * part], 0.0F, 3, part);
     }
-    uint32_t ray_before = group.ray_before(job.ray_of_sample);
-    unsigned begins[1] = {find_beginnings(rays, ray_before)};
-    float before[1][GROUP];
+    rays[GROUP] = group.ray_after(job.ray_of_sample);
+    unsigned begins[1] = {find_beginnings(rays, group.ray_before(job.ray_of_sample))};
+    layers since_beginning[GROUP];
+#pragma unroll
     for (int j = 0; j < GROUP; j++) {
-        thickness[j] *= ends[j] - starts[j];
-        before[0][j] = thickness[j];
+        float opacity = opacity_of(sigmas[j] * (ends[j] - starts[j]));
+        layers own = {shade_of(job, opacity, &rgb[3 * j], (starts[j] + ends[j]) / 2)};
+        since_beginning[j] = j == 0 || begins_at(begins[0], j)
+                                 ? own
+                                 : layers::join(since_beginning[greater(j - 1, 0)], own);
     }
-    scan_rays(before, begins, states);
-    shade shades[GROUP];
+    layers carry[1] = {since_beginning[GROUP - 1]};
+    scan_rays(carry, begins, board);
+#pragma unroll
     for (int j = 0; j < GROUP; j++) {
-        shades[j] = shade_of(job, weight_of(before[0][j], thickness[j]), &rgb[3 * j],
-                             (starts[j] + ends[j]) / 2);
+        carry[0] = begins_at(begins[0], j) ? layers{} : carry[0];
+        if (rays[j] != rays[j + 1] && rays[j] < job.rays) {
+            store_ray(job, rays[j], layers::join(carry[0], since_beginning[j]));
+        }
     }
-    sum_rays(job, shades, rays, ray_before, begins[0]);
 }
 
-static int launch_render(const wmk_accumulate_job &job, tile_state *states, unsigned tiles,
-                         cudaStream_t stream) {
-    clear_rays<<<blocks_for(greater<uint64_t>(job.rays, tiles)), THREADS, 0, stream>>>(job, states,
-                                                                                       tiles);
-    if (tiles > 0) {
-        bool aligned =
-            aligned_for_float4(job.ray_of_sample, job.t_start, job.t_end, job.sigma, job.rgb);
-        render_samples<<<tiles, THREADS, 0, stream>>>(job, aligned, states);
+/* No sample leads to an empty ray, so the threads also share out the rays to look for those. */
+__global__ void __launch_bounds__(THREADS)
+    render_samples(wmk_accumulate_job job, uint64_t wide_tiles, tile_board board) {
+    uint64_t ray = thread_index();
+    int64_t count = ray < job.rays ? job.ray_count[ray] : 1;
+    if (blockIdx.x < wide_tiles) {
+        render_tile<true>(job, board);
+    } else if (uint64_t{blockIdx.x} * THREADS * GROUP < job.samples) {
+        render_tile<false>(job, board);
     }
-    return cudaGetLastError();
+    while (ray < job.rays) {
+        if (count == 0) {
+            store_ray(job, ray, shade{});
+        }
+        ray += uint64_t{gridDim.x} * THREADS;
+        count = ray < job.rays ? job.ray_count[ray] : 1;
+    }
 }
 
-static int launch_scan(const wmk_accumulate_job &job, tile_state *states, unsigned tiles,
-                       cudaStream_t stream) {
-    if (tiles > 1) {
-        WMK_TRY(cudaMemsetAsync(states, 0, tiles * sizeof *states, stream));
+/* Two rows keep enough loads in flight to cover the look-back, but leave a small job too few
+ * blocks. Rendering loads twice as much for each sample, and needs only one. */
+static int rows_for(const wmk_accumulate_job &job) {
+    return job.pass == WMK_RENDER || job.samples < (1 << 20) ? 1 : 2;
+}
+
+static uint64_t tile_size(const wmk_accumulate_job &job) {
+    return uint64_t{THREADS} * GROUP * rows_for(job);
+}
+
+/* A captured launch keeps its ticket for every replay, so it clears the board each time. */
+static int take_ticket(wmk_scan_scratch &scratch, cudaStream_t stream, uint32_t &ticket) {
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    WMK_TRY(cudaStreamIsCapturing(stream, &capture));
+    bool captured = capture != cudaStreamCaptureStatusNone;
+    scratch.uses = scratch.uses + 1 < tile_board::LAST_TICKET ? scratch.uses : 0;
+    if (captured || scratch.uses == 0) {
+        WMK_TRY(cudaMemsetAsync(scratch.memory, 0, scratch.bytes, stream));
     }
+    ticket = captured ? tile_board::LAST_TICKET : ++scratch.uses;
+    return 0;
+}
+
+static int launch(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream) {
     bool aligned = aligned_for_float4(job.ray_of_sample, job.t_start, job.t_end, job.sigma,
-                                      job.gradient, job.transmittance, job.out);
-    auto *kernel = job.pass == WMK_BACKWARD ? scan_samples<true> : scan_samples<false>;
-    kernel<<<tiles, THREADS, 0, stream>>>(job, aligned, states);
+                                      job.gradient, job.transmittance, job.rgb, job.out);
+    uint64_t wide_tiles = aligned ? job.samples / tile_size(job) : 0;
+    uint64_t items = job.pass == WMK_RENDER ? greater(job.samples, job.rays) : job.samples;
+    auto *kernel = render_samples;
+    if (job.pass == WMK_BACKWARD) {
+        kernel = rows_for(job) == 1 ? scan_samples<true, 1> : scan_samples<true, 2>;
+    } else if (job.pass == WMK_TRANSMITTANCE) {
+        kernel = rows_for(job) == 1 ? scan_samples<false, 1> : scan_samples<false, 2>;
+    }
+    kernel<<<blocks_for(items, tile_size(job)), THREADS, 0, stream>>>(job, wide_tiles, board);
     return cudaGetLastError();
 }
 
 } // namespace wmk
 
-int wmk_accumulate_tuned(const wmk_accumulate_job *job, void *scratch, size_t *scratch_bytes,
+/* Enough for any smaller job of the same pass too. */
+size_t wmk_accumulate_tuned_bytes(const wmk_accumulate_job *job) {
+    using namespace wmk;
+    size_t parts = job->pass == WMK_RENDER ? layers::PARTS : plain_sum::PARTS;
+    return (job->samples / (uint64_t{THREADS} * GROUP) + 1) * parts * sizeof(uint64_t);
+}
+
+int wmk_accumulate_tuned(const wmk_accumulate_job *job, wmk_scan_scratch *scratch,
                          wmk_stream stream) {
     using namespace wmk;
-    int rows = job->pass == WMK_RENDER ? 1 : SCAN_ROWS;
-    unsigned tiles = blocks_for(job->samples, uint64_t{THREADS} * GROUP * rows);
-    size_t needed = (size_t{tiles} + 1) * sizeof(tile_state);
-    if (!is_valid_by_sample(*job) || (scratch != nullptr && *scratch_bytes < needed)) {
+    bool lacks_counts = job->pass == WMK_RENDER && job->rays > 0 && job->ray_count == nullptr;
+    if (!is_valid_by_sample(*job) || lacks_counts || scratch->memory == nullptr ||
+        scratch->bytes < wmk_accumulate_tuned_bytes(job)) {
         return WMK_INVALID;
-    }
-    if (scratch == nullptr) {
-        *scratch_bytes = needed;
-        return 0;
     }
     if (has_nothing_to_do(*job)) {
         return 0;
     }
-    auto *launch = job->pass == WMK_RENDER ? launch_render : launch_scan;
-    return launch(*job, static_cast<tile_state *>(scratch), tiles, stream);
+    tile_board board = {static_cast<unsigned long long *>(scratch->memory), 0};
+    WMK_TRY(take_ticket(*scratch, stream, board.ticket));
+    return launch(*job, board, stream);
 }

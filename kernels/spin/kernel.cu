@@ -3,9 +3,11 @@
 
 namespace wmk {
 
-/* Bound by nothing but the clock. */
-__global__ void spin(uint64_t cycles, uint64_t *waited) {
+/* Bound by nothing but the clock. The first store takes the misses of a cold cache during the
+ * wait, so that the last one does not add them to it. */
+__global__ void spin(uint64_t cycles, volatile uint64_t *waited) {
     long long start = clock64();
+    *waited = 0;
     uint64_t passed = 0;
     while (passed < cycles) {
         passed = clock64() - start;

@@ -20,7 +20,8 @@ struct grid_cell {
         }
         auto resolution = static_cast<float>(numerator >> blockIdx.y);
         for (int d = 0; d < 3; d++) {
-            float whole = floorf(position[d] * resolution);
+            /* A product that rounded up to a whole number would give the next cell. */
+            float whole = floorf(__fmul_rd(position[d], resolution));
             origin[d] = static_cast<uint32_t>(whole);
             /* Rounding the product first would cost the finest level ten bits. */
             fraction[d] = fmaf(position[d], resolution, -whole);

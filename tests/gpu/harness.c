@@ -64,7 +64,8 @@ static void inspection_counts_what_a_call_does(void **state) {
     assert_contains(kernel->name, "scale_through_memory(");
     assert_string_equal(kernel->phase, "scale");
     assert_true(kernel->launches == 3 && kernel->grid[0] == 4 && kernel->block[0] == 256);
-    assert_true(kernel->local_bytes == 128 && kernel->shared_bytes == 1024);
+    assert_near(kernel->local_bytes, 128, 0);
+    assert_near(kernel->shared_bytes, 1024, 0);
     assert_true(kernel->registers > 0 && kernel->occupancy > 0 && kernel->occupancy <= 1);
     assert_near(phased->phases[1].time_ns, kernel->time_ns, 0);
 }

@@ -7,11 +7,13 @@ static int launch(int variant, const wmk_accumulate_job *job) {
     if (variant == 0) {
         return wmk_accumulate_naive(job, NULL);
     }
-    __typeof__(wmk_accumulate_cub) *launcher =
-        variant == 1 ? wmk_accumulate_cub : wmk_accumulate_tuned;
+    if (variant == 2) {
+        size_t needed = wmk_accumulate_tuned_bytes(job);
+        return wmk_accumulate_tuned(job, &(wmk_scan_scratch){on_device(needed), needed, 0}, NULL);
+    }
     size_t bytes = 0;
-    int error = launcher(job, NULL, &bytes, NULL);
-    return error != 0 ? error : launcher(job, on_device(bytes), &bytes, NULL);
+    int error = wmk_accumulate_cub(job, NULL, &bytes, NULL);
+    return error != 0 ? error : wmk_accumulate_cub(job, on_device(bytes), &bytes, NULL);
 }
 
 /* On the host. A ray of all the samples would still let some light through. */
@@ -122,6 +124,12 @@ static void one_ray_with_everything(void **state) {
     }
     /* Longer than one step of the look-back. */
     run_all_passes((int64_t[]){0, 5, 100003, 0}, 4, false);
+    /* Enough samples for the larger tiles. */
+    int64_t *counts = for_this_test(allocate(300, sizeof *counts));
+    for (size_t ray = 0; ray < 300; ray++) {
+        counts[ray] = (int64_t)random_below(9000);
+    }
+    run_all_passes(counts, 300, false);
 }
 
 static void random_rays(void **state) {
@@ -151,6 +159,35 @@ static void a_huge_density_spoils_nothing_before_it(void **state) {
     }
 }
 
+/* Each call has new densities, so a sum left in the scratch by an earlier one would show. */
+static void scratch_serves_call_after_call_and_graph_replays(void **state) {
+    (void)state;
+    enum { SAMPLES = 50000 };
+    wmk_accumulate_job host = make_job((int64_t[]){SAMPLES}, 1);
+    wmk_accumulate_job job = upload_job(&host, false);
+    size_t bytes = wmk_accumulate_tuned_bytes(&job);
+    wmk_scan_scratch scratch = {on_device(bytes), bytes, 0};
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t captured = NULL;
+    assert_cuda(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeThreadLocal));
+    assert_cuda(wmk_accumulate_tuned(&job, &scratch, cudaStreamPerThread));
+    assert_cuda(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+    assert_cuda(cudaGraphInstantiateWithFlags(&captured, graph, 0));
+    for (int call = 1; call <= 8; call++) {
+        host.sigma = random_floats(SAMPLES, 0, 1.0 * call / SAMPLES);
+        accumulate_on_host(&host);
+        assert_cuda(cudaMemcpy((float *)job.sigma, host.sigma, SAMPLES * sizeof(float),
+                               cudaMemcpyHostToDevice));
+        scratch.uses = call == 7 ? (1U << 30) - 2 : scratch.uses;
+        assert_cuda(call == 4 || call == 5 ? (int)cudaGraphLaunch(captured, NULL)
+                                           : wmk_accumulate_tuned(&job, &scratch, NULL));
+        compare("T", job.out, host.out, SAMPLES);
+    }
+    assert_cuda(cudaGraphExecDestroy(captured));
+    assert_cuda(cudaGraphDestroy(graph));
+    free_device_memory();
+}
+
 static void invalid_jobs_are_refused(void **state) {
     (void)state;
     wmk_accumulate_job host = make_job((int64_t[]){3}, 1);
@@ -175,6 +212,7 @@ int main(void) {
         TEST(one_ray_with_everything),
         TEST(random_rays),
         TEST(a_huge_density_spoils_nothing_before_it),
+        TEST(scratch_serves_call_after_call_and_graph_replays),
         TEST(invalid_jobs_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

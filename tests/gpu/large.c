@@ -75,15 +75,15 @@ static void accumulate_reaches_the_end(void **state) {
     for (int trial = 0; trial < 6; trial++) {
         job.pass = host.pass = trial < 3 ? WMK_TRANSMITTANCE : WMK_BACKWARD;
         accumulate_on_host(&host);
-        __typeof__(wmk_accumulate_cub) *launcher =
-            trial % 3 == 1 ? wmk_accumulate_cub : wmk_accumulate_tuned;
-        size_t bytes = 0;
-        if (launcher(&job, NULL, &bytes, NULL) == WMK_UNSUPPORTED) {
+        size_t bytes = wmk_accumulate_tuned_bytes(&job);
+        if (trial % 3 == 1 && wmk_accumulate_cub(&job, NULL, &bytes, NULL) == WMK_UNSUPPORTED) {
             continue;
         }
+        wmk_scan_scratch scratch = {on_device(bytes), bytes, 0};
         assert_cuda(cudaMemset(job.out + FAR, 0xFF, TAIL * sizeof(float)));
-        assert_cuda(trial % 3 == 0 ? wmk_accumulate_naive(&job, NULL)
-                                   : launcher(&job, on_device(bytes), &bytes, NULL));
+        assert_cuda(trial % 3 == 0   ? wmk_accumulate_naive(&job, NULL)
+                    : trial % 3 == 1 ? wmk_accumulate_cub(&job, scratch.memory, &bytes, NULL)
+                                     : wmk_accumulate_tuned(&job, &scratch, NULL));
         assert_floats("out", download(job.out + FAR, TAIL * sizeof(float)), host.out, TAIL, 1e-4,
                       1e-9);
     }

@@ -1,0 +1,6 @@
+foreach(name overhead blocks replay)
+    add_executable(bench_${name} ${name}.cu)
+    warpmark_own_code(bench_${name})
+endforeach()
+target_link_libraries(bench_overhead PRIVATE warpmark::warpmark)
+target_link_libraries(bench_blocks PRIVATE warpmark::warpmark)
