@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures the harness itself on a GPU: the figures in docs/accuracy.md.
 #
-# Usage: benchmarks/harness.sh PROGRAMS OUT [nsys|replay|speed|repeat]...
+# Usage: benchmarks/harness.sh PROGRAMS OUT [nsys|replay|speed|memory|repeat]...
 #
 # PROGRAMS is a build made by scripts/test, or a bundle of warpmark and the bench_ programs.
 # The runs go under OUT. NSYS names nsys if it is not on the PATH.
@@ -54,10 +54,26 @@ measure_speed() {
         time measure bench_overhead "twelve-$attempt"
     done 2>&1
     medians twelve-1
-    printf '200 cases: '
-    { time measure bench_overhead many --axis cycles=0:1975000:+25000 \
-        --axis bytes=2^22:251658240:+4194304 --axis n=2^20:62914560:+1048576; } 2>&1
+    printf '204 cases: '
+    { time measure bench_overhead many --axis repeat=1:17; } 2>&1
     tail -n 2 many.log
+}
+
+peak_megabytes() {
+    local pid peak=0 now
+    "$@" >/dev/null 2>&1 &
+    pid=$!
+    while now=$(ps -o rss= -p "$pid" --ppid "$pid" | awk '{sum += $1} END {print sum + 0}') && ((now > 0)); do
+        peak=$((now > peak ? now : peak))
+    done
+    wait "$pid"
+    echo $((peak * 1024 / 1000000))
+}
+
+# The spins have no buffers, and bench_replay is a CUDA context with no harness.
+measure_memory() {
+    echo "driver and worker: $(peak_megabytes "$programs/bench_overhead" run spin --axis repeat=1:40 \
+        --rounds 1 --no-charts --out memory) MB; a bare context: $(peak_megabytes "$programs/bench_replay") MB"
 }
 
 # A case's overall median is the median of its ten runs' medians.

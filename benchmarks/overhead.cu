@@ -1,5 +1,5 @@
 /* Twelve plain cases, for measuring the harness itself: five spins, four device copies and three
- * CUB sums. */
+ * CUB sums. The axis `repeat` makes more cases of the same kinds. */
 #include <algorithm>
 
 #include <cub/device/device_reduce.cuh>
@@ -70,10 +70,11 @@ void prepare_sum(wm_case *c) {
 
 } // namespace
 
-WM_SUITE(spin, .axes = {{"cycles", "0,2000,20000,200000,2000000"}}, .variants = {{"kernel", spin}});
+WM_SUITE(spin, .axes = {{"cycles", "0,2000,20000,200000,2000000"}, {"repeat", "1"}},
+         .variants = {{"kernel", spin}});
 
-WM_SUITE(copy, .axes = {{"bytes", "2^16:2^28:x16"}}, .setup = setup_copy,
+WM_SUITE(copy, .axes = {{"bytes", "2^16:2^28:x16"}, {"repeat", "1"}}, .setup = setup_copy,
          .reference = copy_reference, .variants = {{"memcpy", copy}});
 
-WM_SUITE(sum, .axes = {{"n", "2^18:2^26:x16", "0:2^30"}}, .setup = setup_sum,
+WM_SUITE(sum, .axes = {{"n", "2^18:2^26:x16", "0:2^30"}, {"repeat", "1"}}, .setup = setup_sum,
          .reference = sum_reference, .variants = {{"cub", sum, prepare_sum}});

@@ -44,6 +44,11 @@ __device__ inline int warp_in_block() {
 }
 
 template <class... Pointers>
+bool all_given(Pointers... pointers) {
+    return ((pointers != nullptr) && ...);
+}
+
+template <class... Pointers>
 bool aligned_for_float4(Pointers... pointers) {
     return ((reinterpret_cast<uintptr_t>(pointers) | ...) % sizeof(float4)) == 0;
 }

@@ -12,12 +12,28 @@ static double bytes_of(const buffer *self) {
     return (double)self->count * (double)element_type_of(self->type)->size;
 }
 
-double buffers_bytes(const wm_case *c, bool written_only) {
+double buffers_written_bytes(const wm_case *c) {
     double bytes = 0;
     for (EACH_BUFFER(each, c)) {
-        bytes += written_only && each->role == INPUT ? 0 : bytes_of(each);
+        bytes += each->role == INPUT ? 0 : bytes_of(each);
     }
     return bytes;
+}
+
+double buffers_device_bytes(const wm_case *c) {
+    double bytes = 0;
+    for (EACH_BUFFER(each, c)) {
+        bytes += each->kept_on_host ? 0 : bytes_of(each);
+    }
+    return bytes;
+}
+
+static side side_in_turn(const wm_case *c, const buffer *self) {
+    return self->kept_on_host ? HOST_SIDE : turn_side(c);
+}
+
+block *buffer_in_turn(const wm_case *c, buffer *self) {
+    return &self->working[side_in_turn(c, self)];
 }
 
 /* ---- Room -------------------------------------------------------------------------------- */
@@ -36,13 +52,14 @@ static bool wants_side(const wm_case *c, side where) {
 static int copies_on(const wm_case *c, const buffer *self, side where) {
     int working = self->role == IN_PLACE ? 2 : 1;
     if (where == DEVICE_SIDE) {
-        return wants_side(c, DEVICE_SIDE) ? working : 0;
+        return wants_side(c, DEVICE_SIDE) && !self->kept_on_host ? working : 0;
     }
     const wm_suite *declared = c->suite->declared;
     bool judged = case_is_checking(c) && (declared->reference != NULL || declared->check != NULL);
     bool read_on_host = self->role != OUTPUT && (judged || !self->is_uniform);
     int for_check = case_is_checking(c) && self->role != INPUT ? 1 + judged : 0;
-    return (wants_side(c, HOST_SIDE) || read_on_host ? working : 0) + for_check;
+    return (wants_side(c, HOST_SIDE) || self->kept_on_host || read_on_host ? working : 0) +
+           for_check;
 }
 
 static _Noreturn void skip_for_room(wm_case *c, side where, double needed, double room) {
@@ -130,20 +147,22 @@ void buffers_commit(wm_case *c) {
     }
 }
 
-void buffers_bring(wm_case *c, side where) {
+void buffers_bring(wm_case *c) {
     for (EACH_BUFFER(each, c)) {
+        side where = side_in_turn(c, each);
         block *working = buffer_working(c, each, where);
         if (each->role == IN_PLACE && each->original[where].data == NULL) {
             wm_cuda(c,
                     block_copy(buffer_allocate(c, each, &each->original[where], where), working));
         }
     }
-    buffers_restore(c, where);
+    buffers_restore(c);
 }
 
-void buffers_restore(wm_case *c, side where) {
+void buffers_restore(wm_case *c) {
     for (EACH_BUFFER(each, c)) {
         if (each->role == IN_PLACE) {
+            side where = side_in_turn(c, each);
             wm_cuda(c, block_copy(&each->working[where], &each->original[where]));
         }
     }
@@ -219,6 +238,11 @@ void wm_in_place(wm_case *c, const char *name) {
         wm_fail(c, "%s is an output; declare it as an input to change it in place", name);
     }
     found->role = IN_PLACE;
+}
+
+void wm_keep_on_host(wm_case *c, const char *name) {
+    case_require_step(c, IN_SETUP, __func__);
+    buffer_find(c, name)->kept_on_host = true;
 }
 
 void *wm_device(wm_case *c, const char *name) {

@@ -20,6 +20,7 @@ typedef struct buffer {
     buffer_role role;
     wm_type type;
     size_t count;
+    bool kept_on_host;
     bool is_uniform;
     uniform_spec uniform;
 
@@ -32,8 +33,7 @@ typedef struct buffer {
     double relative;
     double absolute; /* NaN until the default is needed */
     bool allow_nan;
-    bool expected_is_scanned;
-    bool expected_has_nan;
+
 } buffer;
 
 #define EACH_BUFFER(each, c)                                                                       \
@@ -46,6 +46,9 @@ buffer *buffer_find(wm_case *c, const char *name);
 /* The working copy on one side, with its content. */
 block *buffer_working(wm_case *c, buffer *self, side where);
 
+/* The copy that the current variant works on. */
+block *buffer_in_turn(const wm_case *c, buffer *self);
+
 /* Allocates a block of the buffer's size, unless that is done. */
 block *buffer_allocate(wm_case *c, const buffer *self, block *copy, side where);
 
@@ -53,13 +56,14 @@ block *buffer_allocate(wm_case *c, const buffer *self, block *copy, side where);
 void buffers_commit(wm_case *c);
 
 /* Before a variant's turn: makes every buffer ready on its side. */
-void buffers_bring(wm_case *c, side where);
+void buffers_bring(wm_case *c);
 
 /* Gives in-place buffers their first content again. */
-void buffers_restore(wm_case *c, side where);
+void buffers_restore(wm_case *c);
 
-/* Of the buffers as the suite declared them: all, or those that calls write. */
-double buffers_bytes(const wm_case *c, bool written_only);
+/* The declared sizes of the buffers that calls write, and of those that are on the device. */
+double buffers_written_bytes(const wm_case *c);
+double buffers_device_bytes(const wm_case *c);
 
 void buffers_free(wm_case *c);
 

@@ -15,7 +15,7 @@ void call_wait(wm_case *c) {
 }
 
 void call_prepare(wm_case *c, bool like_a_sample) {
-    buffers_restore(c, turn_side(c));
+    buffers_restore(c);
     run_watched(c, IN_CALL, c->turn.declared->reset);
     if (like_a_sample && !c->turn.declared->host && c->shop->job->options.cache == CACHE_COLD) {
         if (c->turn.declared->reset != NULL) {

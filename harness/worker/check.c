@@ -47,14 +47,14 @@ void check_run_reference(wm_case *c) {
 void check_note_inputs(wm_case *c) {
     for (EACH_BUFFER(each, c)) {
         if (each->role == INPUT) {
-            wm_cuda(c, block_checksum(&each->working[turn_side(c)], &each->checksum));
+            wm_cuda(c, block_checksum(buffer_in_turn(c, each), &each->checksum));
         }
     }
 }
 
 static void arm_buffers(wm_case *c, size_t call) {
     for (EACH_BUFFER(each, c)) {
-        block *working = &each->working[turn_side(c)];
+        block *working = buffer_in_turn(c, each);
         wm_cuda(c, block_arm(working));
         if (each->role == OUTPUT) {
             wm_cuda(c, block_fill(working, POISONS[call]));
@@ -68,7 +68,7 @@ static void arm_buffers(wm_case *c, size_t call) {
 
 static void require_no_stray_writes(wm_case *c) {
     for (EACH_BUFFER(each, c)) {
-        require_guards(c, &each->working[turn_side(c)], each->name, "", wm_wrong);
+        require_guards(c, buffer_in_turn(c, each), each->name, "", wm_wrong);
     }
     for (size_t i = 0; i < c->turn.scratch_count; i++) {
         require_guards(c, &c->turn.scratch[i], "its scratch", "", wm_wrong);
@@ -76,7 +76,7 @@ static void require_no_stray_writes(wm_case *c) {
     for (EACH_BUFFER(each, c)) {
         uint64_t checksum = each->checksum;
         if (each->role == INPUT) {
-            wm_cuda(c, block_checksum(&each->working[turn_side(c)], &checksum));
+            wm_cuda(c, block_checksum(buffer_in_turn(c, each), &checksum));
         }
         if (checksum != each->checksum) {
             wm_wrong(c, "changed the input %s; if it should, declare that with wm_in_place",
@@ -91,7 +91,7 @@ static bool update_output_checksums(wm_case *c) {
     for (EACH_BUFFER(each, c)) {
         uint64_t earlier = each->checksum;
         if (each->role != INPUT) {
-            wm_cuda(c, block_checksum(&each->working[turn_side(c)], &each->checksum));
+            wm_cuda(c, block_checksum(buffer_in_turn(c, each), &each->checksum));
         }
         same &= each->checksum == earlier;
     }
@@ -102,7 +102,7 @@ static void keep_results(wm_case *c, size_t call) {
     for (EACH_BUFFER(each, c)) {
         if (each->role != INPUT) {
             block *copy = buffer_allocate(c, each, &each->results[call], HOST_SIDE);
-            wm_cuda(c, block_copy(copy, &each->working[turn_side(c)]));
+            wm_cuda(c, block_copy(copy, buffer_in_turn(c, each)));
         }
     }
 }

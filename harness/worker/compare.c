@@ -11,20 +11,18 @@ static bool was_visited(const wm_case *c, const buffer *output, size_t index) {
     return !c->subset || !element_is_filled(size, output->expected.data, index, UNVISITED);
 }
 
-/* Keeps every stride-th finite magnitude, and doubles the stride whenever the store is full. */
-static void scan_expected(wm_case *c, buffer *output) {
+/* Of some thousands of elements. It keeps every stride-th finite one that it meets, and doubles
+ * the stride whenever its store is full. */
+static double median_magnitude(wm_case *c, const buffer *output) {
     double magnitudes[MAGNITUDE_SAMPLES + 1];
     size_t kept = 0;
     size_t stride = 1;
     size_t finite = 0;
-    bool any_visited = false;
-    for (size_t i = 0; i < output->count; i++) {
-        if (!was_visited(c, output, i)) {
-            continue;
-        }
-        any_visited = true;
-        double value = (double)element_read(output->type, output->expected.data, i);
-        output->expected_has_nan |= isnan(value);
+    size_t longest_leap = c->subset ? 1 : output->count / MAGNITUDE_SAMPLES + 1;
+    for (size_t i = 0; i < output->count; i += 1 + hash_at(0, i) % longest_leap) {
+        double value = was_visited(c, output, i)
+                           ? (double)element_read(output->type, output->expected.data, i)
+                           : NAN;
         if (isfinite(value) && (finite++ & (stride - 1)) == 0) {
             magnitudes[kept++] = fabs(value);
         }
@@ -36,13 +34,17 @@ static void scan_expected(wm_case *c, buffer *output) {
             }
         }
     }
-    if (output->count > 0 && !any_visited) {
+    return kept > 0 ? median_of(magnitudes, kept) : 0;
+}
+
+static void require_a_visit(wm_case *c, const buffer *output) {
+    size_t first = 0;
+    while (first < output->count && !was_visited(c, output, first)) {
+        first++;
+    }
+    if (first > 0 && first == output->count) {
         wm_fail(c, "the reference wrote no element of %s", output->name);
     }
-    if (isnan(output->absolute)) {
-        output->absolute = kept > 0 ? output->relative * median_of(magnitudes, kept) : 0;
-    }
-    output->expected_is_scanned = true;
 }
 
 static bool passes(const buffer *output, long double value, long double expected) {
@@ -57,7 +59,8 @@ static bool plainly_passes(const buffer *output, const void *result, const void 
                            size_t length) {
     if (output->type != WM_F32) {
         size_t bytes = length * element_type_of(output->type)->size;
-        return !output->expected_has_nan && memcmp(result, expected, bytes) == 0;
+        return memcmp(result, expected, bytes) == 0 &&
+               !elements_hold_nan(output->type, result, length);
     }
     const float *values = result;
     const float *wanted = expected;
@@ -85,8 +88,9 @@ static _Noreturn void report_difference(wm_case *c, const buffer *output, size_t
 }
 
 void compare_output(wm_case *c, buffer *output) {
-    if (!output->expected_is_scanned) {
-        scan_expected(c, output);
+    require_a_visit(c, output);
+    if (isnan(output->absolute)) {
+        output->absolute = output->relative * median_magnitude(c, output);
     }
     size_t size = element_type_of(output->type)->size;
     const char *result = output->results[c->judged_call].data;

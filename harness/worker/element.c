@@ -71,6 +71,21 @@ long double element_read(wm_type type, const void *data, size_t index) {
     return ((const double *)data)[index];
 }
 
+bool elements_hold_nan(wm_type type, const void *data, size_t count) {
+    bool found = false;
+    if (type == WM_F16 || type == WM_BF16) {
+        uint16_t infinity = half_from_double(type, INFINITY);
+        for (size_t i = 0; i < count; i++) {
+            found |= (((const uint16_t *)data)[i] & 0x7FFF) > infinity;
+        }
+    } else if (TYPES[type].is_real) {
+        for (size_t i = 0; i < count; i++) {
+            found |= isnan(type == WM_F32 ? ((const float *)data)[i] : ((const double *)data)[i]);
+        }
+    }
+    return found;
+}
+
 label element_label(wm_type type, long double value) {
     label result;
     int digits = !TYPES[type].is_real ? 20 : type == WM_F64 ? 17 : 9;

@@ -19,6 +19,8 @@ const element_type *element_type_of(wm_type type);
 /* A long double holds every 64-bit integer exactly. */
 long double element_read(wm_type type, const void *data, size_t index);
 
+bool elements_hold_nan(wm_type type, const void *data, size_t count);
+
 label element_label(wm_type type, long double value);
 
 /* Whether all bytes of the element are `byte`. */

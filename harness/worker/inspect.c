@@ -20,7 +20,7 @@ static void record_work(wm_case *c) {
     result->bytes = if_declared(c->turn.work.bytes);
     result->flops = if_declared(c->turn.work.flops);
     result->transfer_bytes = if_declared(c->turn.work.transfer_bytes);
-    result->output_bytes = buffers_bytes(c, true);
+    result->output_bytes = buffers_written_bytes(c);
 }
 
 static void add_phase_time(case_result *result, const char *name, double nanoseconds) {
@@ -111,7 +111,7 @@ static void record_api_use(wm_case *c, api_use before, api_use after) {
     for (size_t i = 0; i < c->turn.scratch_count; i++) {
         result->scratch_bytes += (double)c->turn.scratch[i].bytes;
     }
-    result->peak_device_bytes = buffers_bytes(c, false) + result->scratch_bytes;
+    result->peak_device_bytes = buffers_device_bytes(c) + result->scratch_bytes;
 }
 
 static void trace_one_call(wm_case *c) {

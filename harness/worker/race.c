@@ -99,7 +99,7 @@ static void set_up_point(race *self) {
 static void run_prepare(wm_case *c) {
     range_push("set-up", c->turn.rgb, NO_PAYLOAD);
     c->step = IN_PREPARE;
-    buffers_bring(c, turn_side(c));
+    buffers_bring(c);
     if (case_is_checking(c)) {
         check_note_inputs(c);
     }

@@ -71,7 +71,7 @@ static void keep(sampler *self, double nanoseconds) {
 }
 
 static double span_of(wm_case *c, traced_call call) {
-    if (call.count == 0 && c->buffer_count > 0 && buffers_bytes(c, true) == 0) {
+    if (call.count == 0 && c->buffer_count > 0 && buffers_written_bytes(c) == 0) {
         wm_skip(c, "the outputs are empty, so there is no GPU work to time");
     }
     if (call.count == 0) {

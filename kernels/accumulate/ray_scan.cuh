@@ -14,6 +14,7 @@
 namespace wmk {
 
 constexpr int WARPS = THREADS / WARP;
+constexpr unsigned RELAY_TILES = 4;
 
 /* Each tile's sum since the start of its last ray. Every float shares a word with the launch's
  * ticket and a status, so it needs no fence, and what earlier launches left reads as not yet. */
@@ -107,55 +108,65 @@ __device__ Sum look_back(const tile_board &board) {
     }
 }
 
-/* Turns the rows' sums into what reaches each row. The block's first warp calls it. */
+/* What a thread brings to the scan in one row. Bit j of `begins` says that sample j starts a ray.
+ */
 template <class Sum>
-__device__ void join_rows(Sum *sums, const bool *has_beginning, int rows, bool tile_begins_ray,
-                          const tile_board &board) {
-    int row = lesser(lane_index(), rows - 1);
-    lane_scan<Sum> scan;
-    scan.run(sums[row], lane_index() >= rows || has_beginning[row]);
-    bool publishes = lane_index() == rows - 1;
-    bool is_whole = scan.beginners << (WARP - rows) != 0;
-    if (publishes) {
-        board.publish(is_whole ? tile_board::WHOLE : tile_board::WITHIN_TILE, scan.inclusive);
-    }
-    Sum into_tile = tile_begins_ray ? Sum{} : look_back<Sum>(board);
-    if (publishes && !is_whole) {
-        board.publish(tile_board::WHOLE, Sum::join(into_tile, scan.inclusive));
-    }
-    Sum carry = scan.carry(into_tile);
-    __syncwarp();
-    if (lane_index() < rows) {
-        sums[row] = carry;
-    }
-}
+struct thread_part {
+    Sum sum; /* since the last ray that begins among its samples */
+    unsigned begins;
+};
 
-/* Takes, for each row, the thread's sum since the last ray that begins among its samples, and
- * replaces it by the sum that reaches its first sample. Bit j of begins[row] says that sample j
- * starts a ray. */
+/* Replaces each part's sum by the one that reaches the thread's first sample.
+ *
+ * The first warp also brings `halo`: the 32 samples before the tile, one a lane. A ray that begins
+ * among those needs no look-back. Otherwise each warp that has a use for the earlier tiles waits
+ * for them by itself, and the others go on. */
 template <class Sum, int ROWS>
-__device__ void scan_rays(Sum (&sums)[ROWS], const unsigned (&begins)[ROWS],
-                          const tile_board &board) {
-    __shared__ Sum row_sums[WARPS * ROWS];
-    __shared__ bool row_has_beginning[WARPS * ROWS];
+__device__ void scan_rays(thread_part<Sum> (&parts)[ROWS], const thread_part<Sum> &halo,
+                          bool uses_carry, const tile_board &board) {
+    constexpr int LAST = WARPS * ROWS;
+    __shared__ thread_part<Sum> rows[1 + LAST];
+    auto scan_row = [&](const thread_part<Sum> &part, int place) {
+        lane_scan<Sum> scan;
+        scan.run(part.sum, part.begins != 0);
+        if (lane_index() == WARP - 1) {
+            rows[place] = {scan.inclusive, scan.beginners};
+        }
+        return scan;
+    };
+    int first_row = 1 + warp_in_block() * ROWS;
     lane_scan<Sum> scans[ROWS];
 #pragma unroll
     for (int row = 0; row < ROWS; row++) {
-        scans[row].run(sums[row], begins[row] != 0);
-        if (lane_index() == WARP - 1) {
-            row_sums[warp_in_block() * ROWS + row] = scans[row].inclusive;
-            row_has_beginning[warp_in_block() * ROWS + row] = scans[row].beginners != 0;
-        }
+        scans[row] = scan_row(parts[row], first_row + row);
     }
-    __syncthreads();
     if (warp_in_block() == 0) {
-        bool tile_begins_ray = (__shfl_sync(ALL_LANES, begins[0], 0) & 1) != 0;
-        join_rows(row_sums, row_has_beginning, WARPS * ROWS, tile_begins_ray, board);
+        scan_row(halo, 0);
     }
     __syncthreads();
+
+    thread_part<Sum> mine = rows[lesser(lane_index(), LAST)];
+    lane_scan<Sum> tile;
+    tile.run(lane_index() == 0 && mine.begins == 0 ? Sum{} : mine.sum,
+             lane_index() > LAST || mine.begins != 0);
+    bool closed = tile.beginners << (WARP - 1 - LAST) != 0;
+    bool publishes = warp_in_block() == WARPS - 1;
+    if (publishes && lane_index() == LAST) {
+        board.publish(closed ? tile_board::WHOLE : tile_board::WITHIN_TILE, tile.inclusive);
+    }
+    /* Now and then, a tile inside a long ray passes the whole sum on, to keep look-backs short. */
+    bool relays = publishes && !closed && blockIdx.x % RELAY_TILES == 0;
+    bool open = tile.beginners << (WARP - first_row) == 0 &&
+                (__shfl_sync(ALL_LANES, parts[0].begins, 0) & 1) == 0;
+    Sum into_tile =
+        relays || (open && __any_sync(ALL_LANES, uses_carry)) ? look_back<Sum>(board) : Sum{};
+    if (relays && lane_index() == LAST) {
+        board.publish(tile_board::WHOLE, Sum::join(into_tile, tile.inclusive));
+    }
+    Sum into_row = tile.carry(into_tile);
 #pragma unroll
     for (int row = 0; row < ROWS; row++) {
-        sums[row] = scans[row].carry(row_sums[warp_in_block() * ROWS + row]);
+        parts[row].sum = scans[row].carry(from_lane(into_row, first_row + row));
     }
 }
 

@@ -73,6 +73,22 @@ struct sample_group {
     }
 };
 
+/* This lane's sample among the 32 that the scan meets before the tile, as a part of the scan.
+ * sum_at(sample) gives what one sample adds. */
+template <class Sum, bool BACKWARD, class SumAt>
+__device__ thread_part<Sum> load_halo(const uint32_t *ray_of_sample, uint64_t samples, int rows,
+                                      SumAt sum_at) {
+    uint64_t tile_size = uint64_t{THREADS} * GROUP * rows;
+    uint64_t turn = blockIdx.x * tile_size - WARP + lane_index();
+    uint64_t sample = BACKWARD ? gridDim.x * tile_size - 1 - turn : turn;
+    if (warp_in_block() > 0 || sample >= samples) {
+        return {Sum{}, 1};
+    }
+    uint64_t before = BACKWARD ? sample + 1 : sample - 1;
+    uint32_t ray_before = before < samples ? ray_of_sample[before] : NO_RAY;
+    return {sum_at(sample), ray_of_sample[sample] != ray_before ? 1U : 0U};
+}
+
 /* Bit j says that sample j starts a ray. */
 __device__ inline unsigned find_beginnings(const uint32_t *rays, uint32_t ray_before) {
     unsigned begins = rays[0] != ray_before ? 1 : 0;
@@ -82,8 +98,8 @@ __device__ inline unsigned find_beginnings(const uint32_t *rays, uint32_t ray_be
     return begins;
 }
 
-__device__ inline bool begins_at(unsigned begins, int j) {
-    return (begins >> j & 1) != 0;
+__device__ inline bool has_bit(unsigned bits, int j) {
+    return (bits >> j & 1) != 0;
 }
 
 } // namespace wmk

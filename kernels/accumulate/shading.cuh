@@ -51,11 +51,6 @@ __device__ inline void store_ray(const wmk_accumulate_job &job, uint64_t ray, co
     job.depth[ray] = sum.parts[shade::DEPTH];
 }
 
-template <class... Pointers>
-bool all_given(Pointers... pointers) {
-    return ((pointers != nullptr) && ...);
-}
-
 /* Apart from the layout of the rays. */
 inline bool is_valid(const wmk_accumulate_job &job) {
     bool has_samples = job.samples > 0;

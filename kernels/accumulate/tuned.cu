@@ -5,6 +5,8 @@
 
 namespace wmk {
 
+constexpr uint64_t RAYS_A_THREAD = 8;
+
 struct plain_sum {
     static constexpr int PARTS = 1;
     float parts[PARTS];
@@ -27,38 +29,47 @@ struct layers : shade {
 
 template <bool BACKWARD, int ROWS, bool WIDE>
 __device__ void scan_tile(const wmk_accumulate_job &job, const tile_board &board) {
-    float values[ROWS][GROUP];
+    uint32_t rays[ROWS][GROUP];
+    uint32_t ray_before[ROWS];
+    float starts[ROWS][GROUP];
     float lengths[ROWS][GROUP];
-    unsigned begins[ROWS];
-    plain_sum sums[ROWS] = {};
+    float values[ROWS][GROUP];
+    float factors[ROWS][GROUP];
 #pragma unroll
     for (int row = 0; row < ROWS; row++) {
         sample_group<BACKWARD, WIDE> group(job.samples, ROWS, row);
-        uint32_t rays[GROUP];
-        float starts[GROUP];
-        float factors[GROUP];
-        group.load(job.ray_of_sample, rays, NO_RAY);
-        group.load(job.t_start, starts);
+        group.load(job.ray_of_sample, rays[row], NO_RAY);
+        group.load(job.t_start, starts[row]);
         group.load(job.t_end, lengths[row]);
         group.load(BACKWARD ? job.gradient : job.sigma, values[row]);
         if (BACKWARD) {
-            group.load(job.transmittance, factors);
+            group.load(job.transmittance, factors[row]);
         }
-        begins[row] = find_beginnings(rays, group.ray_before(job.ray_of_sample));
-        for (int j = 0; j < GROUP; j++) {
-            lengths[row][j] -= starts[j];
-            values[row][j] *= BACKWARD ? factors[j] : lengths[row][j];
-            sums[row].parts[0] =
-                (begins_at(begins[row], j) ? 0 : sums[row].parts[0]) + values[row][j];
-        }
+        ray_before[row] = group.ray_before(job.ray_of_sample);
     }
-    scan_rays(sums, begins, board);
+    auto halo =
+        load_halo<plain_sum, BACKWARD>(job.ray_of_sample, job.samples, ROWS, [&](uint64_t i) {
+            return plain_sum{BACKWARD ? job.gradient[i] * job.transmittance[i]
+                                      : job.sigma[i] * length_of(job, i)};
+        });
+    thread_part<plain_sum> parts[ROWS] = {};
 #pragma unroll
     for (int row = 0; row < ROWS; row++) {
-        float before = sums[row].parts[0];
+        parts[row].begins = find_beginnings(rays[row], ray_before[row]);
+        float &tail = parts[row].sum.parts[0];
+        for (int j = 0; j < GROUP; j++) {
+            lengths[row][j] -= starts[row][j];
+            values[row][j] *= BACKWARD ? factors[row][j] : lengths[row][j];
+            tail = (has_bit(parts[row].begins, j) ? 0 : tail) + values[row][j];
+        }
+    }
+    scan_rays(parts, halo, true, board);
+#pragma unroll
+    for (int row = 0; row < ROWS; row++) {
+        float before = parts[row].sum.parts[0];
         float results[GROUP];
         for (int j = 0; j < GROUP; j++) {
-            before = begins_at(begins[row], j) ? 0 : before;
+            before = has_bit(parts[row].begins, j) ? 0 : before;
             results[j] = BACKWARD ? -lengths[row][j] * before : expf(-before);
             before += values[row][j];
         }
@@ -67,7 +78,7 @@ __device__ void scan_tile(const wmk_accumulate_job &job, const tile_board &board
 }
 
 template <bool BACKWARD, int ROWS>
-__global__ void __launch_bounds__(THREADS)
+__global__ void __launch_bounds__(THREADS, 4)
     scan_samples(wmk_accumulate_job job, uint64_t wide_tiles, tile_board board) {
     if ((BACKWARD ? gridDim.x - 1 - blockIdx.x : blockIdx.x) < wide_tiles) {
         scan_tile<BACKWARD, ROWS, true>(job, board);
@@ -76,60 +87,94 @@ __global__ void __launch_bounds__(THREADS)
     }
 }
 
-/* The thread that holds a ray's last sample stores the ray. */
+/* The rays that end within a warp, in order. Storing them from here keeps the stores together. */
+struct finished_rays {
+    uint32_t rays[WARP * GROUP];
+    layers sums[WARP * GROUP];
+};
+
+/* The rays that end in earlier lanes; with ALL_LANES, in the whole warp. */
+__device__ inline int count_ends(unsigned ends, unsigned lanes) {
+    int count = 0;
+    for (int j = 0; j < GROUP; j++) {
+        count += __popc(__ballot_sync(ALL_LANES, has_bit(ends, j)) & lanes);
+    }
+    return count;
+}
+
 template <bool WIDE>
-__device__ void render_tile(const wmk_accumulate_job &job, const tile_board &board) {
+__device__ void render_tile(const wmk_accumulate_job &job, const tile_board &board,
+                            finished_rays &finished) {
     sample_group<false, WIDE> group(job.samples, 1, 0);
     uint32_t rays[GROUP + 1];
     float starts[GROUP];
-    float ends[GROUP];
+    float stops[GROUP];
     float sigmas[GROUP];
     float rgb[3 * GROUP];
     group.load(job.ray_of_sample, rays, NO_RAY);
     group.load(job.t_start, starts);
-    group.load(job.t_end, ends);
+    group.load(job.t_end, stops);
     group.load(job.sigma, sigmas);
     for (int part = 0; part < 3; part++) {
         group.load(job.rgb, &rgb[GROUP * part], 0.0F, 3, part);
     }
     rays[GROUP] = group.ray_after(job.ray_of_sample);
-    unsigned begins[1] = {find_beginnings(rays, group.ray_before(job.ray_of_sample))};
-    layers since_beginning[GROUP];
+    uint32_t ray_before = group.ray_before(job.ray_of_sample);
+    auto halo = load_halo<layers, false>(job.ray_of_sample, job.samples, 1, [&](uint64_t i) {
+        return layers{shade_at(job, opacity_of(job.sigma[i] * length_of(job, i)), i)};
+    });
+    thread_part<layers> parts[1] = {{{}, find_beginnings(rays, ray_before)}};
+    unsigned ends = find_beginnings(rays + 1, rays[0]);
+    int first_place = count_ends(ends, (1U << lane_index()) - 1);
 #pragma unroll
-    for (int j = 0; j < GROUP; j++) {
-        float opacity = opacity_of(sigmas[j] * (ends[j] - starts[j]));
-        layers own = {shade_of(job, opacity, &rgb[3 * j], (starts[j] + ends[j]) / 2)};
-        since_beginning[j] = j == 0 || begins_at(begins[0], j)
-                                 ? own
-                                 : layers::join(since_beginning[greater(j - 1, 0)], own);
+    for (int j = 0, place = first_place; j < GROUP; j++) {
+        float opacity = opacity_of(sigmas[j] * (stops[j] - starts[j]));
+        layers own = {shade_of(job, opacity, &rgb[3 * j], (starts[j] + stops[j]) / 2)};
+        parts[0].sum = has_bit(parts[0].begins, j) ? own : layers::join(parts[0].sum, own);
+        if (has_bit(ends, j)) {
+            finished.rays[place] = rays[j];
+            finished.sums[place++] = parts[0].sum;
+        }
     }
-    layers carry[1] = {since_beginning[GROUP - 1]};
-    scan_rays(carry, begins, board);
-#pragma unroll
-    for (int j = 0; j < GROUP; j++) {
-        carry[0] = begins_at(begins[0], j) ? layers{} : carry[0];
-        if (rays[j] != rays[j + 1] && rays[j] < job.rays) {
-            store_ray(job, rays[j], layers::join(carry[0], since_beginning[j]));
+    bool finishes_earlier_ray = ends != 0 && !has_bit(parts[0].begins, 0);
+    scan_rays(parts, halo, finishes_earlier_ray, board);
+    if (finishes_earlier_ray) {
+        finished.sums[first_place] = layers::join(parts[0].sum, finished.sums[first_place]);
+    }
+    __syncwarp();
+    for (int place = lane_index(), count = count_ends(ends, ALL_LANES); place < count;
+         place += WARP) {
+        if (finished.rays[place] < job.rays) {
+            store_ray(job, finished.rays[place], finished.sums[place]);
         }
     }
 }
 
-/* No sample leads to an empty ray, so the threads also share out the rays to look for those. */
-__global__ void __launch_bounds__(THREADS)
-    render_samples(wmk_accumulate_job job, uint64_t wide_tiles, tile_board board) {
-    uint64_t ray = thread_index();
-    int64_t count = ray < job.rays ? job.ray_count[ray] : 1;
-    if (blockIdx.x < wide_tiles) {
-        render_tile<true>(job, board);
-    } else if (uint64_t{blockIdx.x} * THREADS * GROUP < job.samples) {
-        render_tile<false>(job, board);
+/* No sample leads to an empty ray, so blocks after the tiles look for those. */
+__device__ inline void fill_empty_rays(const wmk_accumulate_job &job, uint64_t block) {
+    uint64_t first = block * THREADS * RAYS_A_THREAD + threadIdx.x;
+    unsigned empty = 0;
+#pragma unroll
+    for (uint64_t i = 0; i < RAYS_A_THREAD; i++) {
+        empty |= job.ray_count[lesser(first + i * THREADS, job.rays - 1)] == 0 ? 1U << i : 0;
     }
-    while (ray < job.rays) {
-        if (count == 0) {
+    for (uint64_t ray = first; empty != 0 && ray < job.rays; ray += THREADS, empty >>= 1) {
+        if ((empty & 1) != 0) {
             store_ray(job, ray, shade{});
         }
-        ray += uint64_t{gridDim.x} * THREADS;
-        count = ray < job.rays ? job.ray_count[ray] : 1;
+    }
+}
+
+__global__ void __launch_bounds__(THREADS, 4)
+    render_samples(wmk_accumulate_job job, uint64_t wide_tiles, tile_board board) {
+    __shared__ finished_rays finished[WARPS];
+    uint64_t tiles = divide_up(job.samples, uint64_t{THREADS} * GROUP);
+    if (blockIdx.x < wide_tiles) {
+        render_tile<true>(job, board, finished[warp_in_block()]);
+    } else if (blockIdx.x < tiles) {
+        render_tile<false>(job, board, finished[warp_in_block()]);
+    } else {
+        fill_empty_rays(job, blockIdx.x - tiles);
     }
 }
 
@@ -160,14 +205,15 @@ static int launch(const wmk_accumulate_job &job, tile_board board, cudaStream_t 
     bool aligned = aligned_for_float4(job.ray_of_sample, job.t_start, job.t_end, job.sigma,
                                       job.gradient, job.transmittance, job.rgb, job.out);
     uint64_t wide_tiles = aligned ? job.samples / tile_size(job) : 0;
-    uint64_t items = job.pass == WMK_RENDER ? greater(job.samples, job.rays) : job.samples;
+    uint64_t blocks = divide_up(job.samples, tile_size(job)) +
+                      (job.pass == WMK_RENDER ? divide_up(job.rays, THREADS * RAYS_A_THREAD) : 0);
     auto *kernel = render_samples;
     if (job.pass == WMK_BACKWARD) {
         kernel = rows_for(job) == 1 ? scan_samples<true, 1> : scan_samples<true, 2>;
     } else if (job.pass == WMK_TRANSMITTANCE) {
         kernel = rows_for(job) == 1 ? scan_samples<false, 1> : scan_samples<false, 2>;
     }
-    kernel<<<blocks_for(items, tile_size(job)), THREADS, 0, stream>>>(job, wide_tiles, board);
+    kernel<<<blocks_for(blocks, 1), THREADS, 0, stream>>>(job, wide_tiles, board);
     return cudaGetLastError();
 }
 

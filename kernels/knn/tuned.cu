@@ -11,8 +11,9 @@ static bool tree_pays(const wmk_knn_job &job) {
            all_points * static_cast<double>(job.queries) >= 4e6 && all_points < 1e9;
 }
 
+/* Both methods count points, and the floats of a tile, in 32 bits. */
 static bool fits_warp_list(const wmk_knn_job &job) {
-    return job.k <= LONGEST_WARP_LIST && job.points <= INT32_MAX;
+    return job.k <= LONGEST_WARP_LIST && job.points <= INT32_MAX - 1024 && job.dims < 1 << 23;
 }
 
 static int search(const wmk_knn_job &job, scratch_cutter &scratch, bool launch,

@@ -1,10 +1,12 @@
 /* Brute force with the selection fused in, so the distance matrix never reaches memory.
  *
- * A warp owns a few queries, and each lane four points of a tile; with eight queries, three reads
- * of shared memory feed 64 arithmetic instructions, which are what bounds it. It subtracts before
+ * A warp owns a few queries, and each lane four points of a tile; with eight queries, twelve reads
+ * of shared memory feed 256 arithmetic instructions, which are what bounds it. It subtracts before
  * it squares, at twice the cost of a matrix product, because |q|^2 + |p|^2 - 2 q.p is not exact.
  * Where the queries alone cannot fill the GPU, blocks split the points, and a second kernel merges
  * their lists. */
+#include <cuda_pipeline.h>
+
 #include "knn/tuned.cuh"
 
 namespace wmk {
@@ -13,9 +15,12 @@ constexpr int TILE_WARPS = THREADS / WARP;
 constexpr int LANE_POINTS = 4;
 constexpr int TILE_POINTS = WARP * LANE_POINTS;
 constexpr int TILE_DIMS = 16;
-constexpr int ROWS_A_LOAD = THREADS / TILE_DIMS;
+
+/* A row of a slab in shared memory. The padding spreads neighbouring rows over all banks. */
+using slab_row = float4[TILE_DIMS / 4 + 1];
 
 struct tile_plan {
+    bool wide;             /* rows are whole, aligned float4s */
     uint64_t query_blocks; /* of one cloud */
     uint64_t splits;
     uint64_t split_points;
@@ -23,51 +28,49 @@ struct tile_plan {
     int *part_indices;
 };
 
-/* TILE_DIMS coordinates of ROWS rows, on their way through registers to shared memory, where they
- * lie dimension by dimension. */
-template <int ROWS>
-struct slab {
-    static constexpr int LOADS = divide_up(ROWS, ROWS_A_LOAD);
-    using shared = float[TILE_DIMS][ROWS + 4];
-    float held[LOADS];
-
-    __device__ void fetch(const float *rows, int row_count, uint64_t dims, uint64_t first_dim) {
-        int row = static_cast<int>(threadIdx.x / TILE_DIMS);
-        uint64_t dim = first_dim + threadIdx.x % TILE_DIMS;
-        const float *source = rows + row * dims + dim;
-        int limit = dim < dims ? row_count - row : 0;
+/* Starts copying TILE_DIMS coordinates of each row to shared memory, a Piece a thread at a time.
+ * Rows past `row_count` repeat the last, and coordinates past `dims_left` are zeros. */
+template <class Piece, int ROWS>
+__device__ void start_copy(slab_row (&slab)[ROWS], const float *rows, int row_count, int dims,
+                           int dims_left) {
+    constexpr int FLOATS = sizeof(Piece) / sizeof(float);
+    constexpr int ROWS_A_TURN = THREADS * FLOATS / TILE_DIMS;
+    int dim = static_cast<int>(threadIdx.x % (TILE_DIMS / FLOATS)) * FLOATS;
 #pragma unroll
-        for (int i = 0; i < LOADS; i++) {
-            held[i] = i * ROWS_A_LOAD < limit ? __ldg(source + i * (ROWS_A_LOAD * dims)) : 0;
+    for (int turn = 0; turn * ROWS_A_TURN < ROWS; turn++) {
+        int row = turn * ROWS_A_TURN + static_cast<int>(threadIdx.x / (TILE_DIMS / FLOATS));
+        if (ROWS < ROWS_A_TURN && row >= ROWS) {
+            return;
+        }
+        auto *target = reinterpret_cast<Piece *>(reinterpret_cast<float *>(slab[row]) + dim);
+        if (dim < dims_left) {
+            __pipeline_memcpy_async(target, rows + (lesser(row, row_count - 1) * dims + dim),
+                                    sizeof(Piece));
+        } else {
+            *target = Piece{};
         }
     }
+}
 
-    __device__ void put(shared &target) const {
-#pragma unroll
-        for (int i = 0; i < LOADS; i++) {
-            unsigned row = threadIdx.x / TILE_DIMS + i * ROWS_A_LOAD;
-            if (ROWS >= ROWS_A_LOAD || row < ROWS) {
-                target[threadIdx.x % TILE_DIMS][row] = held[i];
-            }
-        }
-    }
-};
-
-template <int COUNT>
-struct alignas(lesser(COUNT, 4) * sizeof(float)) float_pack {
-    float items[COUNT];
-};
-
+/* Adds four dimensions. A lane's points are a warp apart. */
 template <int NORM, int QUERIES>
-__device__ void add_dimension(float (&sums)[QUERIES][LANE_POINTS], const float *queries,
-                              const float *points) {
-    auto query = reinterpret_cast<const float_pack<QUERIES> *>(queries)[warp_in_block()];
-    auto point = reinterpret_cast<const float_pack<LANE_POINTS> *>(points)[lane_index()];
+__device__ void add_dimensions(float (&sums)[QUERIES][LANE_POINTS], const slab_row *queries,
+                               const slab_row *points, int four) {
+    float4 mine[LANE_POINTS];
 #pragma unroll
-    for (int i = 0; i < QUERIES * LANE_POINTS; i++) {
-        float &sum = sums[i / LANE_POINTS][i % LANE_POINTS];
-        sum =
-            add_difference<NORM>(sum, query.items[i / LANE_POINTS] - point.items[i % LANE_POINTS]);
+    for (int j = 0; j < LANE_POINTS; j++) {
+        mine[j] = points[j * WARP + lane_index()][four];
+    }
+#pragma unroll
+    for (int q = 0; q < QUERIES; q++) {
+        float4 query = queries[warp_in_block() * QUERIES + q][four];
+#pragma unroll
+        for (int j = 0; j < LANE_POINTS; j++) {
+            sums[q][j] = add_difference<NORM>(sums[q][j], query.x - mine[j].x);
+            sums[q][j] = add_difference<NORM>(sums[q][j], query.y - mine[j].y);
+            sums[q][j] = add_difference<NORM>(sums[q][j], query.z - mine[j].z);
+            sums[q][j] = add_difference<NORM>(sums[q][j], query.w - mine[j].w);
+        }
     }
 }
 
@@ -76,15 +79,15 @@ template <int SLOTS, int QUERIES>
 __device__ void select_from_tile(warp_list<SLOTS> (&best)[QUERIES],
                                  float (&sums)[QUERIES][LANE_POINTS], int first_point,
                                  int points_in_tile) {
-    int place = lane_index() * LANE_POINTS;
+
 #pragma unroll
     for (int q = 0; q < QUERIES; q++) {
         float nearest = fminf(fminf(sums[q][0], sums[q][1]), fminf(sums[q][2], sums[q][3]));
         if (__any_sync(ALL_LANES, nearest < best[q].bound)) {
 #pragma unroll
             for (int j = 0; j < LANE_POINTS; j++) {
-                best[q].offer(place + j < points_in_tile ? sums[q][j] : INFINITY,
-                              first_point + place + j);
+                int place = j * WARP + lane_index();
+                best[q].offer(place < points_in_tile ? sums[q][j] : INFINITY, first_point + place);
             }
         }
 #pragma unroll
@@ -101,8 +104,8 @@ struct block_share {
     int rows;    /* that it writes */
     int queries; /* of those, the ones in use */
     const float *points;
-    uint64_t first_point;
-    uint64_t end_point;
+    int point_count;
+    int first_point; /* the index of points[0] in its cloud */
 
     __device__ block_share(const wmk_knn_job &job, const tile_plan &plan, uint64_t block_queries) {
         split = blockIdx.x % plan.splits;
@@ -112,61 +115,50 @@ struct block_share {
         first_row = cloud * job.queries + first_query;
         rows = static_cast<int>(lesser(job.queries - first_query, block_queries));
         queries = static_cast<int>(lesser(in_use - first_query, block_queries));
-        points = job.point_values + cloud * job.points * job.dims;
-        first_point = split * plan.split_points;
-        end_point = lesser(first_point + plan.split_points,
-                           rows_in_use(job.point_lengths, cloud, job.points));
-        end_point = queries > 0 ? end_point : 0;
-    }
-
-    __device__ int points_from(uint64_t point) const {
-        return point < end_point
-                   ? static_cast<int>(lesser<uint64_t>(end_point - point, TILE_POINTS))
-                   : 0;
+        uint64_t length = queries > 0 ? rows_in_use(job.point_lengths, cloud, job.points) : 0;
+        uint64_t start = lesser(split * plan.split_points, length);
+        points = job.point_values + (cloud * job.points + start) * job.dims;
+        first_point = static_cast<int>(start);
+        point_count = static_cast<int>(lesser(length - start, plan.split_points));
     }
 };
 
 /* While one slab is summed, the next is on its way from global memory. */
 template <int NORM, int SLOTS, int QUERIES>
-__device__ void scan_points(const wmk_knn_job &job, const block_share &share,
+__device__ void scan_points(const wmk_knn_job &job, const block_share &share, bool wide,
                             warp_list<SLOTS> (&best)[QUERIES]) {
-    using query_slab = slab<TILE_WARPS * QUERIES>;
-    using point_slab = slab<TILE_POINTS>;
-    __shared__ alignas(sizeof(float4)) typename query_slab::shared queries[2];
-    __shared__ alignas(sizeof(float4)) point_slab::shared points[2];
-    query_slab next_queries;
-    point_slab next_points;
-    auto fetch = [&](uint64_t point, uint64_t dim) {
-        next_queries.fetch(job.query_values + share.first_row * job.dims, share.queries, job.dims,
-                           dim);
-        next_points.fetch(share.points + point * job.dims, share.points_from(point), job.dims, dim);
+    __shared__ slab_row queries[2][TILE_WARPS * QUERIES];
+    __shared__ slab_row points[2][TILE_POINTS];
+    const float *own_queries = job.query_values + share.first_row * job.dims;
+    int dims = static_cast<int>(job.dims);
+    auto fetch = [&](int side, int point, int dim) {
+        const float *rows = share.points + (int64_t{point} * dims + dim);
+        if (point < share.point_count && wide) {
+            start_copy<float4>(queries[side], own_queries + dim, share.queries, dims, dims - dim);
+            start_copy<float4>(points[side], rows, share.point_count - point, dims, dims - dim);
+        } else if (point < share.point_count) {
+            start_copy<float>(queries[side], own_queries + dim, share.queries, dims, dims - dim);
+            start_copy<float>(points[side], rows, share.point_count - point, dims, dims - dim);
+        }
+        __pipeline_commit();
     };
     float sums[QUERIES][LANE_POINTS] = {};
-    fetch(share.first_point, 0);
-    int side = 0;
-    for (uint64_t point = share.first_point, dim = 0; point < share.end_point; side ^= 1) {
-        next_queries.put(queries[side]);
-        next_points.put(points[side]);
-        __syncthreads();
-        bool ends_tile = dim + TILE_DIMS >= job.dims;
-        int dims_here = ends_tile ? static_cast<int>(job.dims - dim) : TILE_DIMS;
-        uint64_t tile = point;
-        point += ends_tile ? TILE_POINTS : 0;
-        dim = ends_tile ? 0 : dim + TILE_DIMS;
-        fetch(point, dim);
-        if (warp_in_block() * QUERIES >= share.queries) {
-            continue;
-        }
-        /* The slab is padded with zeros, so it can be summed four dimensions at a time. */
-        for (int four = 0; four < dims_here; four += 4) {
-#pragma unroll
-            for (int d = 0; d < 4; d++) {
-                add_dimension<NORM>(sums, queries[side][four + d], points[side][four + d]);
+    bool has_queries = warp_in_block() * QUERIES < share.queries;
+    fetch(0, 0, 0);
+    for (int point = 0, side = 0; point < share.point_count; point += TILE_POINTS) {
+        for (int dim = 0; dim < dims; dim += TILE_DIMS, side ^= 1) {
+            __pipeline_wait_prior(0);
+            __syncthreads();
+            bool ends_tile = dim + TILE_DIMS >= dims;
+            fetch(side ^ 1, ends_tile ? point + TILE_POINTS : point,
+                  ends_tile ? 0 : dim + TILE_DIMS);
+            int dims_here = has_queries ? lesser(dims - dim, TILE_DIMS) : 0;
+#pragma unroll 1
+            for (int four = 0; 4 * four < dims_here; four++) {
+                add_dimensions<NORM>(sums, queries[side], points[side], four);
             }
         }
-        if (ends_tile) {
-            select_from_tile(best, sums, static_cast<int>(tile), share.points_from(tile));
-        }
+        select_from_tile(best, sums, share.first_point + point, share.point_count - point);
     }
 }
 
@@ -180,7 +172,7 @@ __global__ void __launch_bounds__(THREADS, 2) knn_by_tiles(wmk_knn_job job, tile
         /* No distance is below this, so a row that is not in use keeps its empty list. */
         best[q].bound = warp_in_block() * QUERIES + q < share.queries ? INFINITY : 0;
     }
-    scan_points<NORM>(job, share, best);
+    scan_points<NORM>(job, share, plan.wide, best);
 #pragma unroll
     for (int q = 0; q < QUERIES; q++) {
         int row = warp_in_block() * QUERIES + q;
@@ -224,6 +216,7 @@ static int plan_tiles(const wmk_knn_job &job, uint64_t block_queries, tile_plan 
     int multiprocessors = 0;
     WMK_TRY(cudaGetDevice(&device));
     WMK_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+    plan.wide = job.dims % 4 == 0 && aligned_for_float4(job.query_values, job.point_values);
     plan.query_blocks = divide_up(job.queries, block_queries);
     uint64_t blocks = job.batch * plan.query_blocks;
     uint64_t room = 2 * static_cast<uint64_t>(multiprocessors) / blocks;

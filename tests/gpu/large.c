@@ -4,6 +4,7 @@
 #include "copy/copy.h"
 #include "knn_host.h"
 #include "on_gpu.h"
+#include "transfer/transfer.h"
 
 static const size_t FAR = ((size_t)1 << 31) + 1024;
 
@@ -129,9 +130,23 @@ static void knn_reaches_the_last_cloud(void **state) {
     free_device_memory();
 }
 
+static void transfer_reaches_the_end(void **state) {
+    (void)state;
+    require_arrays(1);
+    uint8_t *data = for_this_test(allocate(2 * FAR + 3, 1));
+    data[2 * FAR + 2] = 41;
+    wmk_transfer_job job = {data, data, on_device(2 * FAR + 3), 2 * FAR + 3};
+    assert_cuda(wmk_transfer_pipelined(&job, 1, (wmk_stream[WMK_TRANSFER_STREAMS]){NULL}));
+    assert_cuda(cudaDeviceSynchronize());
+    assert_int_equal(data[2 * FAR + 2], 42);
+    assert_int_equal(data[2 * FAR - 100], 1);
+    free_device_memory();
+}
+
 int main(void) {
     require_gpu();
-    const struct CMUnitTest tests[] = {TEST(copy_reaches_the_end), TEST(accumulate_reaches_the_end),
+    const struct CMUnitTest tests[] = {TEST(copy_reaches_the_end), TEST(transfer_reaches_the_end),
+                                       TEST(accumulate_reaches_the_end),
                                        TEST(knn_reaches_the_last_cloud)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

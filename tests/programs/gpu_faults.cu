@@ -17,12 +17,12 @@ __global__ void scale(const float *x, float *y, size_t n, float factor) {
 }
 
 /* A run-time index keeps the array in local memory. */
-__global__ void scale_through_memory(const float *x, float *y, size_t n, int slot) {
+__global__ void scale_through_memory(const float *x, float *y, size_t n, unsigned slot) {
     __shared__ float shared[256];
-    volatile float local[32];
+    float local[32];
     size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     for (int j = 0; j < 32; j++) {
-        local[j] = i < n ? static_cast<float>(j) * x[i] : 0;
+        local[(j + slot) % 32] = i < n ? static_cast<float>(j + 2) * x[i] : 0;
     }
     shared[threadIdx.x ^ 1] = local[slot];
     __syncthreads();

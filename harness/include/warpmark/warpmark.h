@@ -184,6 +184,9 @@ WM_API void wm_output(wm_case *c, const char *name, wm_type type, size_t count);
 /* Lets calls change an input. It is checked as an output and restored, untimed, before each. */
 WM_API void wm_in_place(wm_case *c, const char *name);
 
+/* Makes GPU variants, too, take an input or leave an output in host memory, through wm_host(). */
+WM_API void wm_keep_on_host(wm_case *c, const char *name);
+
 /* The buffer in device memory, at one address for the whole point. NULL without a GPU. */
 WM_API void *wm_device(wm_case *c, const char *name);
 

@@ -1,0 +1,105 @@
+/* Every tile of each Gaussian's square, one sort of 64-bit keys (tile, depth), and a thread a
+ * pixel. The sort is bound by memory, and the blend by its arithmetic. */
+#include "splat/binning.cuh"
+
+namespace wmk {
+
+__global__ void count_square_tiles(wmk_splat_job job, uint64_t *counts, conic *shapes) {
+    uint64_t i = thread_index();
+    if (i < job.gaussians) {
+        footprint seen(job, i);
+        counts[i] = static_cast<uint64_t>(seen.columns.count()) * seen.rows.count();
+        shapes[i] = seen.shape;
+    }
+}
+
+/* The bits of positive floats sort as the floats do. */
+__global__ void emit_square_tiles(wmk_splat_job job, const uint64_t *ends, uint64_t *keys,
+                                  uint32_t *values) {
+    uint64_t i = thread_index();
+    if (i >= job.gaussians) {
+        return;
+    }
+    footprint seen(job, i);
+    uint64_t place = i > 0 ? ends[i - 1] : 0;
+    uint32_t depth = __float_as_uint(job.depths[i]);
+    for (int row = seen.rows.first; row < seen.rows.end; row++) {
+        for (int column = seen.columns.first; column < seen.columns.end; column++, place++) {
+            keys[place] = uint64_t{row * tiles_across(job) + column} << 32 | depth;
+            values[place] = i;
+        }
+    }
+}
+
+/* The block fetches 256 Gaussians at a time into shared memory. */
+__global__ void __launch_bounds__(THREADS)
+    blend_by_pixel(wmk_splat_job job, const uint2 *ranges, const uint32_t *order,
+                   const conic *shapes) {
+    struct fetched {
+        float x;
+        float y;
+        float opacity;
+        conic shape;
+        float rgb[3];
+    };
+    __shared__ fetched batch[THREADS];
+    unsigned x = blockIdx.x * TILE + threadIdx.x % TILE;
+    unsigned y = blockIdx.y * TILE + threadIdx.x / TILE;
+    uint2 range = ranges[blockIdx.y * gridDim.x + blockIdx.x];
+    pixel mine;
+    mine.done = x >= job.width || y >= job.height;
+    for (uint32_t first = range.x; first < range.y && __syncthreads_and(mine.done) == 0;
+         first += THREADS) {
+        uint32_t count = lesser<uint32_t>(range.y - first, THREADS);
+        if (threadIdx.x < count) {
+            uint64_t i = order[first + threadIdx.x];
+            const float *rgb = job.colors + 3 * i;
+            batch[threadIdx.x] = {job.means[2 * i],
+                                  job.means[2 * i + 1],
+                                  job.opacities[i],
+                                  shapes[i],
+                                  {rgb[0], rgb[1], rgb[2]}};
+        }
+        __syncthreads();
+        for (uint32_t j = 0; j < count && !mine.done; j++) {
+            const fetched &next = batch[j];
+            mine.add(next.shape.at(x + 0.5F - next.x, y + 0.5F - next.y), next.opacity, next.rgb);
+        }
+    }
+    mine.store(job, x, y);
+}
+
+struct baseline_pipeline {
+    tile_bins<uint64_t> bins;
+    conic *shapes;
+
+    int take_from(scratch_cutter &scratch, const wmk_splat_job &job) {
+        shapes = scratch.take<conic>(job.gaussians);
+        return bins.take_from(scratch, job);
+    }
+
+    int draw(const wmk_splat_job &job, cudaStream_t stream) {
+        if (job.gaussians > 0) {
+            begin_stage(job, "count");
+            count_square_tiles<<<blocks_for(job.gaussians), THREADS, 0, stream>>>(job, bins.ends,
+                                                                                  shapes);
+            WMK_TRY(bins.add_up(job, stream));
+            begin_stage(job, "emit");
+            emit_square_tiles<<<blocks_for(job.gaussians), THREADS, 0, stream>>>(
+                job, bins.ends, bins.intersections.keys.Current(),
+                bins.intersections.values.Current());
+        }
+        WMK_TRY(bins.sort_into_ranges(job, 64, stream));
+        begin_stage(job, "blend");
+        blend_by_pixel<<<dim3(tiles_across(job), tiles_down(job)), THREADS, 0, stream>>>(
+            job, bins.ranges, bins.intersections.values.Current(), shapes);
+        return cudaGetLastError();
+    }
+};
+
+} // namespace wmk
+
+int wmk_splat_baseline(const wmk_splat_job *job, void *scratch, size_t *scratch_bytes,
+                       wmk_stream stream) {
+    return wmk::run_pipeline<wmk::baseline_pipeline>(*job, scratch, scratch_bytes, stream);
+}

@@ -1,0 +1,128 @@
+/* The steps from tile counts to each tile's range of sorted intersections, for both variants. */
+#pragma once
+
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+#include "splat/geometry.cuh"
+
+namespace wmk {
+
+inline void begin_stage(const wmk_splat_job &job, const char *name) {
+    if (job.on_stage != nullptr) {
+        job.on_stage(job.context, name);
+    }
+}
+
+template <class Key>
+__device__ uint32_t tile_of(Key key) {
+    return static_cast<uint32_t>(key >> (8 * sizeof(Key) - 32));
+}
+
+/* Each intersection looks at both its neighbours, so one that is alone in its tile, even the last,
+ * records both edges. */
+template <class Key>
+__global__ void find_ranges(const Key *keys, uint32_t count, uint2 *ranges) {
+    uint64_t i = thread_index();
+    if (i >= count) {
+        return;
+    }
+    uint32_t tile = tile_of(keys[i]);
+    if (i == 0 || tile_of(keys[i - 1]) != tile) {
+        ranges[tile].x = i;
+    }
+    if (i + 1 == count || tile_of(keys[i + 1]) != tile) {
+        ranges[tile].y = i + 1;
+    }
+}
+
+/* Keys with their Gaussians' numbers, and room to sort them. The tile is a key's top 32 bits. */
+template <class Key>
+struct sorter {
+    cub::DoubleBuffer<Key> keys;
+    cub::DoubleBuffer<uint32_t> values;
+    void *memory = nullptr;
+    size_t bytes = 0;
+
+    int take_from(scratch_cutter &scratch, uint64_t capacity) {
+        keys = {scratch.take<Key>(capacity), scratch.take<Key>(capacity)};
+        values = {scratch.take<uint32_t>(capacity), scratch.take<uint32_t>(capacity)};
+        WMK_TRY(sort(capacity, 8 * sizeof(Key), nullptr));
+        memory = scratch.take<char>(bytes);
+        return 0;
+    }
+
+    int sort(uint64_t count, int bits, cudaStream_t stream) {
+        return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, static_cast<int>(count),
+                                               0, bits, stream);
+    }
+};
+
+template <class Key>
+struct tile_bins {
+    uint64_t *ends; /* each Gaussian's count of tiles, and after the scan where they end */
+    void *scan_memory;
+    size_t scan_bytes;
+    sorter<Key> intersections;
+    uint2 *ranges; /* one a tile, however few the intersections */
+    uint64_t count;
+
+    int take_from(scratch_cutter &scratch, const wmk_splat_job &job) {
+        ends = scratch.take<uint64_t>(job.gaussians);
+        ranges = scratch.take<uint2>(tile_count(job));
+        WMK_TRY(cub::DeviceScan::InclusiveSum(nullptr, scan_bytes, ends,
+                                              static_cast<int>(job.gaussians)));
+        scan_memory = scratch.take<char>(scan_bytes);
+        return intersections.take_from(scratch, job.most_intersections);
+    }
+
+    int add_up(const wmk_splat_job &job, cudaStream_t stream) {
+        begin_stage(job, "scan");
+        WMK_TRY(cub::DeviceScan::InclusiveSum(scan_memory, scan_bytes, ends,
+                                              static_cast<int>(job.gaussians), stream));
+        WMK_TRY(cudaMemcpyAsync(&count, ends + job.gaussians - 1, sizeof count,
+                                cudaMemcpyDeviceToHost, stream));
+        WMK_TRY(cudaStreamSynchronize(stream));
+        return count <= job.most_intersections ? 0 : WMK_SPLAT_NO_ROOM;
+    }
+
+    int sort_into_ranges(const wmk_splat_job &job, int bits, cudaStream_t stream) {
+        begin_stage(job, "sort");
+        WMK_TRY(count > 0 ? intersections.sort(count, bits, stream) : 0);
+        begin_stage(job, "ranges");
+        WMK_TRY(cudaMemsetAsync(ranges, 0, tile_count(job) * sizeof *ranges, stream));
+        if (count > 0) {
+            find_ranges<<<blocks_for(count), THREADS, 0, stream>>>(
+                intersections.keys.Current(), static_cast<uint32_t>(count), ranges);
+        }
+        return cudaGetLastError();
+    }
+};
+
+/* A Pipeline has take_from(scratch, job) and draw(job, stream). */
+template <class Pipeline>
+int run_pipeline(const wmk_splat_job &job, void *scratch, size_t *scratch_bytes,
+                 cudaStream_t stream) {
+    if (greater(job.gaussians, job.most_intersections) > INT32_MAX ||
+        greater(job.width, job.height) > WMK_SPLAT_LONGEST_SIDE) {
+        return WMK_UNSUPPORTED;
+    }
+    if ((tile_count(job) > 0 && job.image == nullptr) ||
+        (job.gaussians > 0 &&
+         !all_given(job.means, job.covariances, job.depths, job.opacities, job.colors))) {
+        return WMK_INVALID;
+    }
+    Pipeline pipeline = {};
+    scratch_cutter cutter(scratch);
+    WMK_TRY(pipeline.take_from(cutter, job));
+    if (scratch == nullptr) {
+        *scratch_bytes = greater<size_t>(cutter.bytes(), 1);
+        return 0;
+    }
+    if (*scratch_bytes < cutter.bytes()) {
+        return WMK_INVALID;
+    }
+    return tile_count(job) > 0 ? pipeline.draw(job, stream) : 0;
+}
+
+} // namespace wmk

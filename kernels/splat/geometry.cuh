@@ -1,0 +1,105 @@
+/* A Gaussian's tiles and its effect on a pixel. Both variants take every rounded step from here. */
+#pragma once
+
+#include "common.cuh"
+#include "splat/splat.h"
+
+namespace wmk {
+
+constexpr int TILE = WMK_SPLAT_TILE;
+constexpr float LEAST_ALPHA = 1.0F / 255;
+
+__host__ __device__ inline uint32_t tiles_across(const wmk_splat_job &job) {
+    return static_cast<uint32_t>(divide_up(job.width, TILE));
+}
+
+__host__ __device__ inline uint32_t tiles_down(const wmk_splat_job &job) {
+    return static_cast<uint32_t>(divide_up(job.height, TILE));
+}
+
+inline uint32_t tile_count(const wmk_splat_job &job) {
+    return tiles_across(job) * tiles_down(job);
+}
+
+/* Tiles along one axis, up to and without `end`. */
+struct tile_span {
+    int first;
+    int end;
+
+    __device__ int count() const {
+        return greater(end - first, 0);
+    }
+};
+
+__device__ inline tile_span span_round(double center, double radius, double tiles) {
+    return {static_cast<int>(fmin(fmax(floor((center - radius) / TILE), 0.0), tiles)),
+            static_cast<int>(fmin(fmax(floor((center + radius) / TILE) + 1, 0.0), tiles))};
+}
+
+/* s = xx dx^2 + xy dx dy + yy dy^2. */
+struct conic {
+    float xx;
+    float xy;
+    float yy;
+
+    __device__ float at(float dx, float dy) const {
+        return fmaf(dy, fmaf(yy, dy, __fmul_rn(xy, dx)), __fmul_rn(__fmul_rn(xx, dx), dx));
+    }
+};
+
+/* In double, where the determinant of floats is exact but for one rounding, so that every machine
+ * finds the same tiles. A culled Gaussian has none. */
+struct footprint {
+    tile_span columns = {};
+    tile_span rows = {};
+    conic shape = {};
+
+    __device__ footprint(const wmk_splat_job &job, uint64_t i) {
+        double x = job.means[2 * i];
+        double y = job.means[2 * i + 1];
+        double a = job.covariances[3 * i];
+        double b = job.covariances[3 * i + 1];
+        double c = job.covariances[3 * i + 2];
+        double determinant = a * c - b * b;
+        if (!isfinite(x + y + determinant) ||
+            !(a > 0 && determinant > 0 && job.depths[i] > 0 && job.opacities[i] > 0)) {
+            return;
+        }
+        double middle = (a + c) / 2;
+        double radius = ceil(3 * sqrt(middle + sqrt(fmax(0.1, middle * middle - determinant))));
+        columns = span_round(x, radius, tiles_across(job));
+        rows = span_round(y, radius, tiles_down(job));
+        double inverse = 1 / determinant;
+        shape = {static_cast<float>(c * inverse / 2), static_cast<float>(-b * inverse),
+                 static_cast<float>(a * inverse / 2)};
+    }
+};
+
+struct pixel {
+    float color[3] = {};
+    float light = 1;
+    bool done = false;
+
+    __device__ void add(float s, float opacity, const float *rgb) {
+        float alpha = fminf(0.999F, __fmul_rn(opacity, __expf(-s)));
+        float light_after = __fmul_rn(light, 1 - alpha);
+        bool counts = !done && alpha >= LEAST_ALPHA;
+        done = done || (counts && light_after <= 1e-4F);
+        if (counts && !done) {
+            float weight = __fmul_rn(alpha, light);
+            for (int channel = 0; channel < 3; channel++) {
+                color[channel] = fmaf(weight, rgb[channel], color[channel]);
+            }
+            light = light_after;
+        }
+    }
+
+    __device__ void store(const wmk_splat_job &job, uint64_t x, uint64_t y) const {
+        for (int channel = 0; x < job.width && y < job.height && channel < 3; channel++) {
+            job.image[3 * (y * job.width + x) + channel] =
+                fmaf(light, job.background[channel], color[channel]);
+        }
+    }
+};
+
+} // namespace wmk
