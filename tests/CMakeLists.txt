@@ -43,6 +43,10 @@ if(WARPMARK_HAS_CUDA)
     set_target_properties(unusable_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unusable_driver)
 
+    add_library(nvtx_listener MODULE programs/nvtx_listener.c)
+    target_include_directories(nvtx_listener SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+    set_target_properties(nvtx_listener PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
     add_library(gpu_library SHARED programs/gpu_library.cu)
     warpmark_own_code(gpu_library)
     add_program(programs/gpu_faults.cu gpu_library)

@@ -63,20 +63,31 @@ struct warp_list {
         bound = INFINITY;
     }
 
+    /* A point that is too far changes nothing. It leaves `bound` as it was. */
     __device__ void insert(float distance, int index) {
         float distance_before = __shfl_up_sync(ALL_LANES, mine.distances[SLOTS - 1], 1);
         int index_before = __shfl_up_sync(ALL_LANES, mine.indices[SLOTS - 1], 1);
         mine.insert(distance, index, lane_index() > 0 ? distance_before : -1, index_before);
+    }
+
+    __device__ void tighten_bound() {
         bound = __shfl_sync(ALL_LANES, mine.distances[SLOTS - 1], WARP - 1);
     }
 
-    /* Each lane offers one point. Most offers cost one ballot and no more. */
-    __device__ void offer(float distance, int index) {
-        for (unsigned nearer = __ballot_sync(ALL_LANES, distance < bound); nearer != 0;) {
-            int lane = __ffs(static_cast<int>(nearer)) - 1;
-            insert(__shfl_sync(ALL_LANES, distance, lane), __shfl_sync(ALL_LANES, index, lane));
-            nearer &= (nearer - 1) & __ballot_sync(ALL_LANES, distance < bound);
+    /* Each lane offers one point, and index_of(lane) names it. Most offers cost one ballot. The
+     * bound waits until the end, which keeps two shuffles out of each insertion's latency. */
+    template <class IndexOf>
+    __device__ void offer(float distance, IndexOf index_of) {
+        unsigned nearer = __ballot_sync(ALL_LANES, distance < bound);
+        if (nearer == 0) {
+            return;
         }
+        do {
+            int lane = 31 - __clz(static_cast<int>(nearer));
+            nearer ^= 1U << lane;
+            insert(__shfl_sync(ALL_LANES, distance, lane), index_of(lane));
+        } while (nearer != 0);
+        tighten_bound();
     }
 
     template <class Index>

@@ -1,19 +1,68 @@
-/* Chooses a method by the whole shape. */
+/* Chooses among three methods by the whole shape: a thread a query where clouds are tiny, a tree
+ * in up to three dimensions, and tiles otherwise. */
 #include "knn/tuned.cuh"
+
+#include <algorithm>
 
 namespace wmk {
 
-/* The tree's seven launches take as long as a few million distances, and it must prune enough to
- * pay for sorting the points. */
-static bool tree_pays(const wmk_knn_job &job) {
-    double all_points = static_cast<double>(job.batch) * static_cast<double>(job.points);
-    return job.dims <= MOST_TREE_DIMS && job.points >= 256 && job.queries >= 32 &&
-           all_points * static_cast<double>(job.queries) >= 4e6 && all_points < 1e9;
+using plain_search = int(const wmk_knn_job *job, wmk_stream stream);
+
+/* A launcher judges the shape even when it has nothing to do. */
+static plain_search *best_plain_search(wmk_knn_job job) {
+    job.batch = 0;
+    for (plain_search *search : {wmk_knn_registers, wmk_knn_specialized_dims}) {
+        if (search(&job, nullptr) == 0) {
+            return search;
+        }
+    }
+    return wmk_knn_generic;
 }
 
-/* Both methods count points, and the floats of a tile, in 32 bits. */
-static bool fits_warp_list(const wmk_knn_job &job) {
-    return job.k <= LONGEST_WARP_LIST && job.points <= INT32_MAX - 1024 && job.dims < 1 << 23;
+/* Rough times in microseconds, fitted on an H200. They only need to cross in the right places. */
+struct estimates {
+    double rows;
+    double points;
+    double dims;
+    double k;
+
+    double by_thread(plain_search *search) const {
+        bool in_registers = search == wmk_knn_registers;
+        double pair = (0.13 + 0.14 * dims) * (search == wmk_knn_generic ? 3 : 1);
+        double selection = in_registers ? 0.12 * (k - 1) * points : 8 * k * std::min(points, 4 * k);
+        double latency = points * (0.035 + 0.045 * pair + 0.008 * std::min(k, 12.0)) +
+                         (in_registers ? 0 : 1e-2 * selection);
+        return 1.1 + std::max(latency, 1e-6 * rows * (20 * (k - 1) + pair * points + selection));
+    }
+
+    /* A block of tiles has room for eight queries of one cloud at least. */
+    double by_tiles(double batch) const {
+        double row = 600 + 60 * k + std::max(points, 128.0) * (0.65 + 0.07 * dims + 0.03 * k);
+        return 1.9 + 1e-6 * std::max(rows, 8 * batch) * row + (points > 512 ? 6 : 0);
+    }
+
+    double by_tree(double batch) const {
+        return 19 + 1e-6 * (rows * (350 + 55 * k) + 100 * batch * points);
+    }
+};
+
+enum class method { by_thread, by_tiles, by_tree };
+
+static method choose_method(const wmk_knn_job &job) {
+    /* Tiles and tree count points, and the floats of a tile, in 32 bits. */
+    if (job.k > LONGEST_WARP_LIST || job.points > INT32_MAX - 1024 || job.dims >= 1 << 23) {
+        return method::by_thread;
+    }
+    auto batch = static_cast<double>(job.batch);
+    estimates cost = {batch * static_cast<double>(job.queries), static_cast<double>(job.points),
+                      static_cast<double>(job.dims), static_cast<double>(job.k)};
+    bool can_prune = job.dims <= MOST_TREE_DIMS && job.points >= 128 && batch * cost.points < 1e9;
+    double tree = can_prune ? cost.by_tree(batch) : INFINITY;
+    double tiles = cost.by_tiles(batch);
+    if (cost.by_thread(best_plain_search(job)) < std::min(tree, tiles)) {
+        return method::by_thread;
+    }
+    return tree < tiles ? method::by_tree : method::by_tiles;
 }
 
 static int search(const wmk_knn_job &job, scratch_cutter &scratch, bool launch,
@@ -21,10 +70,11 @@ static int search(const wmk_knn_job &job, scratch_cutter &scratch, bool launch,
     if (has_nothing_to_do(job)) {
         return 0;
     }
-    if (!fits_warp_list(job)) {
-        return launch ? wmk_knn_generic(&job, stream) : 0;
+    method chosen = choose_method(job);
+    if (chosen == method::by_thread) {
+        return launch ? best_plain_search(job)(&job, stream) : 0;
     }
-    return (tree_pays(job) ? search_tree : search_tiles)(job, scratch, launch, stream);
+    return (chosen == method::by_tree ? search_tree : search_tiles)(job, scratch, launch, stream);
 }
 
 } // namespace wmk
@@ -45,5 +95,5 @@ int wmk_knn_tuned(const wmk_knn_job *job, void *scratch, size_t *scratch_bytes, 
 }
 
 bool wmk_knn_tuned_prunes(const wmk_knn_job *job) {
-    return wmk::fits_warp_list(*job) && wmk::tree_pays(*job);
+    return wmk::choose_method(*job) == wmk::method::by_tree;
 }

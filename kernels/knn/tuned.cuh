@@ -1,4 +1,4 @@
-/* The two methods of the tuned variant. Both take k up to LONGEST_WARP_LIST and fewer than 2^31
+/* The tuned variant's own two methods. Both take k up to LONGEST_WARP_LIST and fewer than 2^31
  * points a cloud. Unless `launch`, they only take their arrays from `scratch`. */
 #pragma once
 

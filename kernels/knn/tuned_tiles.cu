@@ -14,7 +14,7 @@ namespace wmk {
 constexpr int TILE_WARPS = THREADS / WARP;
 constexpr int LANE_POINTS = 4;
 constexpr int TILE_POINTS = WARP * LANE_POINTS;
-constexpr int TILE_DIMS = 16;
+constexpr int TILE_DIMS = 32;
 
 /* A row of a slab in shared memory. The padding spreads neighbouring rows over all banks. */
 using slab_row = float4[TILE_DIMS / 4 + 1];
@@ -28,26 +28,36 @@ struct tile_plan {
     int *part_indices;
 };
 
-/* Starts copying TILE_DIMS coordinates of each row to shared memory, a Piece a thread at a time.
- * Rows past `row_count` repeat the last, and coordinates past `dims_left` are zeros. */
+/* Two slabs of each: one is summed while the other arrives. */
+template <int QUERIES>
+struct slabs {
+    slab_row queries[2][TILE_WARPS * QUERIES];
+    slab_row points[2][TILE_POINTS];
+};
+
+/* Starts copying up to TILE_DIMS coordinates of each row to shared memory, a Piece a thread at a
+ * time, with zeros up to a multiple of four. Rows past `row_count` repeat the last. */
 template <class Piece, int ROWS>
 __device__ void start_copy(slab_row (&slab)[ROWS], const float *rows, int row_count, int dims,
                            int dims_left) {
     constexpr int FLOATS = sizeof(Piece) / sizeof(float);
     constexpr int ROWS_A_TURN = THREADS * FLOATS / TILE_DIMS;
     int dim = static_cast<int>(threadIdx.x % (TILE_DIMS / FLOATS)) * FLOATS;
+    int first = static_cast<int>(threadIdx.x / (TILE_DIMS / FLOATS));
+    auto target = [&](int row) {
+        return reinterpret_cast<Piece *>(reinterpret_cast<float *>(slab[row]) + dim);
+    };
+    if (dim / 4 * 4 >= dims_left || (ROWS < ROWS_A_TURN && first >= ROWS)) {
+        return;
+    }
 #pragma unroll
     for (int turn = 0; turn * ROWS_A_TURN < ROWS; turn++) {
-        int row = turn * ROWS_A_TURN + static_cast<int>(threadIdx.x / (TILE_DIMS / FLOATS));
-        if (ROWS < ROWS_A_TURN && row >= ROWS) {
-            return;
-        }
-        auto *target = reinterpret_cast<Piece *>(reinterpret_cast<float *>(slab[row]) + dim);
-        if (dim < dims_left) {
-            __pipeline_memcpy_async(target, rows + (lesser(row, row_count - 1) * dims + dim),
+        int row = first + turn * ROWS_A_TURN;
+        if (FLOATS == 4 || dim < dims_left) {
+            __pipeline_memcpy_async(target(row), rows + (lesser(row, row_count - 1) * dims + dim),
                                     sizeof(Piece));
         } else {
-            *target = Piece{};
+            *target(row) = Piece{};
         }
     }
 }
@@ -86,8 +96,8 @@ __device__ void select_from_tile(warp_list<SLOTS> (&best)[QUERIES],
         if (__any_sync(ALL_LANES, nearest < best[q].bound)) {
 #pragma unroll
             for (int j = 0; j < LANE_POINTS; j++) {
-                int place = j * WARP + lane_index();
-                best[q].offer(place < points_in_tile ? sums[q][j] : INFINITY, first_point + place);
+                best[q].offer(j * WARP + lane_index() < points_in_tile ? sums[q][j] : INFINITY,
+                              [&](int lane) { return first_point + j * WARP + lane; });
             }
         }
 #pragma unroll
@@ -123,12 +133,12 @@ struct block_share {
     }
 };
 
-/* While one slab is summed, the next is on its way from global memory. */
 template <int NORM, int SLOTS, int QUERIES>
 __device__ void scan_points(const wmk_knn_job &job, const block_share &share, bool wide,
                             warp_list<SLOTS> (&best)[QUERIES]) {
-    __shared__ slab_row queries[2][TILE_WARPS * QUERIES];
-    __shared__ slab_row points[2][TILE_POINTS];
+    extern __shared__ float4 shared_memory[];
+    auto &queries = reinterpret_cast<slabs<QUERIES> *>(shared_memory)->queries;
+    auto &points = reinterpret_cast<slabs<QUERIES> *>(shared_memory)->points;
     const float *own_queries = job.query_values + share.first_row * job.dims;
     int dims = static_cast<int>(job.dims);
     auto fetch = [&](int side, int point, int dim) {
@@ -153,8 +163,8 @@ __device__ void scan_points(const wmk_knn_job &job, const block_share &share, bo
             fetch(side ^ 1, ends_tile ? point + TILE_POINTS : point,
                   ends_tile ? 0 : dim + TILE_DIMS);
             int dims_here = has_queries ? lesser(dims - dim, TILE_DIMS) : 0;
-#pragma unroll 1
-            for (int four = 0; 4 * four < dims_here; four++) {
+#pragma unroll 4
+            for (int four = 0; four < (dims_here + 3) / 4; four++) {
                 add_dimensions<NORM>(sums, queries[side], points[side], four);
             }
         }
@@ -203,7 +213,8 @@ __global__ void knn_merge_parts(wmk_knn_job job, tile_plan plan) {
             uint64_t slot = (row * plan.splits + split) * job.k + rank;
             float distance = split == first + lane_index() ? plan.part_distances[slot] : INFINITY;
             any_nearer |= __any_sync(ALL_LANES, distance < best.bound) != 0;
-            best.offer(distance, plan.part_indices[slot]);
+            int index = plan.part_indices[slot];
+            best.offer(distance, [&](int lane) { return __shfl_sync(ALL_LANES, index, lane); });
         }
     }
     best.store(job.distances + row * job.k, job.indices + row * job.k, job.k);
@@ -240,8 +251,11 @@ int search_with(const wmk_knn_job &job, scratch_cutter &scratch, bool launch, cu
     }
     auto *kernel =
         job.norm == 2 ? knn_by_tiles<2, SLOTS, QUERIES> : knn_by_tiles<1, SLOTS, QUERIES>;
-    kernel<<<blocks_for(job.batch * plan.query_blocks * plan.splits, 1), THREADS, 0, stream>>>(
-        job, plan);
+    constexpr size_t SHARED_BYTES = sizeof(slabs<QUERIES>);
+    WMK_TRY(
+        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, SHARED_BYTES));
+    kernel<<<blocks_for(job.batch * plan.query_blocks * plan.splits, 1), THREADS, SHARED_BYTES,
+             stream>>>(job, plan);
     if (plan.splits > 1) {
         knn_merge_parts<SLOTS><<<blocks_for(rows * WARP), THREADS, 0, stream>>>(job, plan);
     }
@@ -253,8 +267,9 @@ int search_tiles(const wmk_knn_job &job, scratch_cutter &scratch, bool launch,
                  cudaStream_t stream) {
     double work = static_cast<double>(job.batch) * static_cast<double>(job.queries) *
                   static_cast<double>(job.points) * static_cast<double>(job.dims);
+    bool few_rows = job.batch * job.queries <= 4096;
     bool small = job.queries <= TILE_WARPS ||
-                 work < 4e6 * static_cast<double>(lesser<uint64_t>(job.k + 8, 64));
+                 (few_rows && work < 4e6 * static_cast<double>(lesser<uint64_t>(job.k + 8, 64)));
     return choose_slots(job.k, [&](auto slots) {
         constexpr int SLOTS = decltype(slots)::value;
         constexpr int QUERIES = SLOTS == 1 ? 8 : SLOTS == 4 ? 4 : 1;

@@ -62,6 +62,7 @@ struct tree_walk {
         float distance = length(query.x - point.x, query.y - point.y, query.z - point.z);
         nearest_first(distance, [&](int lane, float nearest) {
             best.insert(nearest, __shfl_sync(ALL_LANES, __float_as_int(point.w), lane));
+            best.tighten_bound();
         });
     }
 

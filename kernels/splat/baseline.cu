@@ -35,14 +35,7 @@ __global__ void emit_square_tiles(wmk_splat_job job, const uint64_t *ends, uint6
 __global__ void __launch_bounds__(THREADS)
     blend_by_pixel(wmk_splat_job job, const uint2 *ranges, const uint32_t *order,
                    const conic *shapes) {
-    struct fetched {
-        float x;
-        float y;
-        float opacity;
-        conic shape;
-        float rgb[3];
-    };
-    __shared__ fetched batch[THREADS];
+    __shared__ fetched_gaussian batch[THREADS];
     unsigned x = blockIdx.x * TILE + threadIdx.x % TILE;
     unsigned y = blockIdx.y * TILE + threadIdx.x / TILE;
     uint2 range = ranges[blockIdx.y * gridDim.x + blockIdx.x];
@@ -54,45 +47,47 @@ __global__ void __launch_bounds__(THREADS)
         if (threadIdx.x < count) {
             uint64_t i = order[first + threadIdx.x];
             const float *rgb = job.colors + 3 * i;
-            batch[threadIdx.x] = {job.means[2 * i],
-                                  job.means[2 * i + 1],
+            batch[threadIdx.x] = {shapes[i],
                                   job.opacities[i],
-                                  shapes[i],
+                                  job.means[2 * i],
+                                  job.means[2 * i + 1],
                                   {rgb[0], rgb[1], rgb[2]}};
         }
         __syncthreads();
         for (uint32_t j = 0; j < count && !mine.done; j++) {
-            const fetched &next = batch[j];
-            mine.add(next.shape.at(x + 0.5F - next.x, y + 0.5F - next.y), next.opacity, next.rgb);
+            mine.add(batch[j], x, y);
         }
     }
     mine.store(job, x, y);
 }
 
 struct baseline_pipeline {
-    tile_bins<uint64_t> bins;
+    tile_bins bins;
+    sorter<uint64_t> intersections;
     conic *shapes;
 
     int take_from(scratch_cutter &scratch, const wmk_splat_job &job) {
         shapes = scratch.take<conic>(job.gaussians);
-        return bins.take_from(scratch, job);
+        WMK_TRY(bins.take_from(scratch, job));
+        return intersections.take_from(scratch, job.most_intersections);
     }
 
     int draw(const wmk_splat_job &job, cudaStream_t stream) {
-        if (job.gaussians > 0) {
+        unsigned blocks = blocks_for(job.gaussians);
+        if (blocks > 0) {
             begin_stage(job, "count");
-            count_square_tiles<<<blocks_for(job.gaussians), THREADS, 0, stream>>>(job, bins.ends,
-                                                                                  shapes);
+            count_square_tiles<<<blocks, THREADS, 0, stream>>>(job, bins.ends, shapes);
             WMK_TRY(bins.add_up(job, stream));
-            begin_stage(job, "emit");
-            emit_square_tiles<<<blocks_for(job.gaussians), THREADS, 0, stream>>>(
-                job, bins.ends, bins.intersections.keys.Current(),
-                bins.intersections.values.Current());
         }
-        WMK_TRY(bins.sort_into_ranges(job, 64, stream));
+        if (bins.count > 0) {
+            begin_stage(job, "emit");
+            emit_square_tiles<<<blocks, THREADS, 0, stream>>>(
+                job, bins.ends, intersections.keys.Current(), intersections.values.Current());
+        }
+        WMK_TRY(bins.sort_into_ranges(job, intersections, 64, stream));
         begin_stage(job, "blend");
         blend_by_pixel<<<dim3(tiles_across(job), tiles_down(job)), THREADS, 0, stream>>>(
-            job, bins.ranges, bins.intersections.values.Current(), shapes);
+            job, bins.ranges, intersections.values.Current(), shapes);
         return cudaGetLastError();
     }
 };

@@ -58,12 +58,11 @@ struct sorter {
     }
 };
 
-template <class Key>
 struct tile_bins {
     uint64_t *ends; /* each Gaussian's count of tiles, and after the scan where they end */
     void *scan_memory;
     size_t scan_bytes;
-    sorter<Key> intersections;
+
     uint2 *ranges; /* one a tile, however few the intersections */
     uint64_t count;
 
@@ -73,20 +72,26 @@ struct tile_bins {
         WMK_TRY(cub::DeviceScan::InclusiveSum(nullptr, scan_bytes, ends,
                                               static_cast<int>(job.gaussians)));
         scan_memory = scratch.take<char>(scan_bytes);
-        return intersections.take_from(scratch, job.most_intersections);
+        return 0;
+    }
+
+    int scan(const wmk_splat_job &job, uint64_t *counts, cudaStream_t stream) {
+        begin_stage(job, "scan");
+        return cub::DeviceScan::InclusiveSum(scan_memory, scan_bytes, counts,
+                                             static_cast<int>(job.gaussians), stream);
     }
 
     int add_up(const wmk_splat_job &job, cudaStream_t stream) {
-        begin_stage(job, "scan");
-        WMK_TRY(cub::DeviceScan::InclusiveSum(scan_memory, scan_bytes, ends,
-                                              static_cast<int>(job.gaussians), stream));
+        WMK_TRY(scan(job, ends, stream));
         WMK_TRY(cudaMemcpyAsync(&count, ends + job.gaussians - 1, sizeof count,
                                 cudaMemcpyDeviceToHost, stream));
         WMK_TRY(cudaStreamSynchronize(stream));
         return count <= job.most_intersections ? 0 : WMK_SPLAT_NO_ROOM;
     }
 
-    int sort_into_ranges(const wmk_splat_job &job, int bits, cudaStream_t stream) {
+    template <class Key>
+    int sort_into_ranges(const wmk_splat_job &job, sorter<Key> &intersections, int bits,
+                         cudaStream_t stream) {
         begin_stage(job, "sort");
         WMK_TRY(count > 0 ? intersections.sort(count, bits, stream) : 0);
         begin_stage(job, "ranges");

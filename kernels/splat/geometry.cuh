@@ -75,20 +75,31 @@ struct footprint {
     }
 };
 
+/* What the blend keeps of a Gaussian in shared memory, for 16-byte reads. */
+struct alignas(sizeof(float4)) fetched_gaussian {
+    conic shape;
+    float opacity;
+    float x;
+    float y;
+    float rgb[3];
+};
+
 struct pixel {
     float color[3] = {};
     float light = 1;
     bool done = false;
 
-    __device__ void add(float s, float opacity, const float *rgb) {
-        float alpha = fminf(0.999F, __fmul_rn(opacity, __expf(-s)));
+    __device__ void add(const fetched_gaussian &next, unsigned x, unsigned y) {
+        float s = next.shape.at(static_cast<float>(x) + 0.5F - next.x,
+                                static_cast<float>(y) + 0.5F - next.y);
+        float alpha = fminf(0.999F, __fmul_rn(next.opacity, __expf(-s)));
         float light_after = __fmul_rn(light, 1 - alpha);
         bool counts = !done && alpha >= LEAST_ALPHA;
         done = done || (counts && light_after <= 1e-4F);
         if (counts && !done) {
             float weight = __fmul_rn(alpha, light);
             for (int channel = 0; channel < 3; channel++) {
-                color[channel] = fmaf(weight, rgb[channel], color[channel]);
+                color[channel] = fmaf(weight, next.rgb[channel], color[channel]);
             }
             light = light_after;
         }

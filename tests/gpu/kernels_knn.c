@@ -116,11 +116,11 @@ static void random_shapes(void **state) {
 
 static void the_tree_finds_what_brute_force_does(void **state) {
     (void)state;
-    const wmk_knn_job shapes[] = {{1, 2001, 2017, 3, 8, 2},
-                                  {5, 701, 1153, 2, 32, 1},
-                                  {2, 61, 40009, 3, 33, 2},
-                                  {3, 1500, 1000, 1, 1, 2},
-                                  {1, 40, 100003, 3, 200, 1}};
+    const wmk_knn_job shapes[] = {{1, 4001, 4019, 3, 8, 2},
+                                  {5, 1201, 1153, 2, 32, 1},
+                                  {2, 161, 40009, 3, 33, 2},
+                                  {3, 3000, 3000, 1, 1, 2},
+                                  {1, 80, 100003, 3, 200, 1}};
     for (size_t i = 0; i < LENGTH(shapes); i++) {
         assert_true(wmk_knn_tuned_prunes(&shapes[i]));
         for (int kind = 0; kind < KINDS; kind++) {

@@ -159,6 +159,18 @@ static void needles_give_the_same_image_in_both_variants(void **state) {
     draw_alike(&host);
 }
 
+static void many_intersections_take_the_two_sorts(void **state) {
+    (void)state;
+    enum { COUNT = 200000 };
+    gaussian *scene = random_scene(COUNT, 600, 0.5);
+    for (size_t i = 0; i < COUNT; i++) {
+        scene[i].opacity = 0.99F - scene[i].opacity;
+    }
+    wmk_splat_job host = make_job(scene, COUNT, 600, 600);
+    assert_true(host.most_intersections > 6 * (uint64_t)COUNT);
+    draw_alike(&host);
+}
+
 static void invalid_jobs_are_refused(void **state) {
     (void)state;
     wmk_splat_job host = make_job(&(gaussian){{16, 16}, {9, 0, 9}, 1, 0.9F}, 1, 32, 32);
@@ -180,6 +192,7 @@ int main(void) {
         TEST(broken_gaussians_are_culled),
         TEST(random_scenes),
         TEST(needles_give_the_same_image_in_both_variants),
+        TEST(many_intersections_take_the_two_sorts),
         TEST(invalid_jobs_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

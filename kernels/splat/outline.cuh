@@ -1,0 +1,79 @@
+/* Where a Gaussian can reach an alpha of 1/255. It errs on the large side, and never the small. */
+#pragma once
+
+#include "splat/geometry.cuh"
+
+namespace wmk {
+
+/* The ellipse s <= limit, in the terms that give its extent within a band of rows. */
+struct ellipse {
+    float slant;   /* of the line through the middles of its horizontal chords */
+    float height;  /* half of it */
+    float stretch; /* a chord's half length is stretch * sqrt(height^2 - dy^2) */
+    float widest;  /* the dy of its rightmost point */
+
+    /* Whether it reaches the band from dy = top to bottom, and from which dx to which. Counting and
+     * emitting must agree to the bit, so the compiler gets no choice of where to fuse. */
+    __device__ bool reach(float top, float bottom, float &left, float &right) const {
+        auto edge = [&](float side) {
+            float dy = fminf(fmaxf(side * widest, top), bottom);
+            float half_chord =
+                __fmul_rn(stretch, sqrtf(fmaxf(__fsub_rn(height, dy) * __fadd_rn(height, dy), 0)));
+            return fmaf(slant, dy, side * half_chord);
+        };
+        left = edge(-1);
+        right = edge(1);
+        return top <= height && bottom >= -height;
+    }
+};
+
+/* All that the later stages read of a Gaussian, in one 64-byte line. */
+struct alignas(sizeof(float4)) prepared_gaussian {
+    float x;
+    float y;
+    ellipse outline;
+    ushort4 square; /* the baseline's tiles: columns, then rows */
+    conic shape;
+    float opacity;
+    float rgb[3];
+    float unused;
+};
+
+/* The limit has a margin for the rounding of s, which grows as the ellipse gets thinner. Where
+ * that could be as large as s itself, the outline is a box that covers everything. */
+__device__ inline ellipse outline_of(const float *covariance, float opacity) {
+    double a = covariance[0];
+    double b = covariance[1];
+    double c = covariance[2];
+    double determinant = a * c - b * b;
+    auto rounding = static_cast<float>(2e-6 * a * c / determinant);
+    if (!(rounding < 0.1F && a < 1e12 && c < 1e12 && a > 1e-12 && c > 1e-12)) {
+        return {0, 1e18F, 1, 0};
+    }
+    float twice_limit = 2 * (logf(opacity / LEAST_ALPHA) + 0.01F) * (1.001F + 2 * rounding);
+    if (twice_limit < 0) {
+        return {0, -INFINITY, 0, 0};
+    }
+    return {covariance[1] / covariance[2], sqrtf(twice_limit * covariance[2]),
+            sqrtf(static_cast<float>(determinant)) / covariance[2],
+            covariance[1] * sqrtf(twice_limit / covariance[0])};
+}
+
+/* Calls visit(row, columns) for the tiles where the outline holds a pixel's centre, or may. */
+template <class Visit>
+__device__ void for_reached_tiles(const prepared_gaussian &seen, Visit visit) {
+    constexpr float SLACK = 0.25F;
+    for (int row = seen.square.z; row < seen.square.w; row++) {
+        float top = static_cast<float>(row * TILE) + 0.5F - seen.y;
+        float left = 0;
+        float right = 0;
+        if (seen.outline.reach(top, top + (TILE - 1), left, right)) {
+            float first = fmaxf(floorf((seen.x + left + 0.5F - SLACK) / TILE), seen.square.x);
+            float end = fminf(floorf((seen.x + right - 0.5F + SLACK) / TILE) + 1, seen.square.y);
+            visit(row, first < end ? tile_span{static_cast<int>(first), static_cast<int>(end)}
+                                   : tile_span{});
+        }
+    }
+}
+
+} // namespace wmk

@@ -1,0 +1,88 @@
+#include "testing.h"
+#include "worker/element.h"
+#include "worker/name_cache.h"
+
+static void every_half_survives_the_round_trip(void **state) {
+    (void)state;
+    for (unsigned i = 0; i < 2 * 65536; i++) {
+        wm_type type = i < 65536 ? WM_F16 : WM_BF16;
+        uint16_t bits = (uint16_t)i;
+        double value = wm_from_half(type, bits);
+        assert_int_equal(elements_hold_nan(type, &bits, 1), isnan(value) != 0);
+        assert_true(isnan(value) ? isnan(wm_from_half(type, wm_to_half(type, value)))
+                                 : wm_to_half(type, value) == bits);
+    }
+}
+
+static void halves_round_to_the_nearest_even(void **state) {
+    (void)state;
+    assert_int_equal(wm_to_half(WM_F16, 1), 0x3C00);
+    assert_int_equal(wm_to_half(WM_F16, 1 + 0x1p-11), 0x3C00);
+    assert_int_equal(wm_to_half(WM_F16, 1 + 0x3p-11), 0x3C02);
+    assert_int_equal(wm_to_half(WM_F16, 65519), 0x7BFF);
+    assert_int_equal(wm_to_half(WM_F16, 65520), 0x7C00);
+    assert_int_equal(wm_to_half(WM_F16, -0x1p-24), 0x8001);
+    assert_int_equal(wm_to_half(WM_BF16, 3.140625), 0x4049);
+    assert_int_equal(wm_to_half(WM_BF16, 1e300), 0x7F80);
+}
+
+static void uniform_values_fill_their_bounds_and_no_more(void **state) {
+    (void)state;
+    for (int type = WM_I8; type <= WM_F64; type++) {
+        const element_type *element = element_type_of((wm_type)type);
+        double low = element->least < 0 ? -3 : 1;
+        uniform_spec spec;
+        assert_true(uniform_from_bounds((wm_type)type, low, 4, &spec));
+        void *data = for_this_test(allocate(2000, element->size));
+        double least = INFINITY;
+        double most = -INFINITY;
+        for (size_t i = 0; i < 2000; i++) {
+            uniform_store(&spec, data, i);
+            least = fmin(least, (double)element_read((wm_type)type, data, i));
+            most = fmax(most, (double)element_read((wm_type)type, data, i));
+        }
+        assert_near(least, low + 0.025, 0.0251);
+        assert_near(most, 4 - 0.025, 0.0251);
+    }
+    assert_false(uniform_from_bounds(WM_U8, 0, 256, &(uniform_spec){0}));
+    assert_false(uniform_from_bounds(WM_I32, 0.2, 0.8, &(uniform_spec){0}));
+    assert_false(uniform_from_bounds(WM_F32, NAN, 1, &(uniform_spec){0}));
+}
+
+static void a_checksum_sees_every_byte_and_their_order(void **state) {
+    (void)state;
+    uint64_t words[3] = {1, 2, 3};
+    uint64_t sum = checksum_of(words, 21);
+    for (size_t i = 0; i < sizeof words; i++) {
+        ((unsigned char *)words)[i] ^= 0x10;
+        assert_int_equal(checksum_of(words, 21) != sum, i < 21);
+        ((unsigned char *)words)[i] ^= 0x10;
+    }
+    assert_int_not_equal(checksum_of((uint64_t[]){2, 1, 3}, 21), sum);
+}
+
+static void a_timed_call_finds_names_by_address_unless_it_was_reused(void **state) {
+    (void)state;
+    text_list names = {(char *[]){"x", "y"}, 2};
+    name_cache cache = {0};
+    char steady[] = "y";
+    char reused[] = "x";
+    assert_int_equal(name_cache_find(&cache, &names, steady, false), 1);
+    steady[0] = '?';
+    assert_int_equal(name_cache_find(&cache, &names, steady, true), 1);
+    for (int call = 0; call < 4; call++) {
+        reused[0] = "xy"[call % 2];
+        assert_int_equal(name_cache_find(&cache, &names, reused, call >= 2), call % 2);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(every_half_survives_the_round_trip),
+        TEST(halves_round_to_the_nearest_even),
+        TEST(uniform_values_fill_their_bounds_and_no_more),
+        TEST(a_checksum_sees_every_byte_and_their_order),
+        TEST(a_timed_call_finds_names_by_address_unless_it_was_reused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

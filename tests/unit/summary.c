@@ -1,0 +1,164 @@
+#include "results/summary.h"
+
+#include "report/explain.h"
+#include "report/sweeps.h"
+#include "testing.h"
+
+static run made;
+
+static int forget_run(void **state) {
+    run_free(&made);
+    return test_end(state);
+}
+
+#define RUN_TEST(function) cmocka_unit_test_setup_teardown(function, test_begin, forget_run)
+
+static case_result *add(const char *id, processor runs_on, double time) {
+    case_result *added = run_add(&made, id);
+    added->status = STATUS_OK;
+    added->runs_on = runs_on;
+    added->metric = runs_on == ON_GPU ? METRIC_GPU : METRIC_WALL;
+    for (int round = 1; round <= 3; round++) {
+        case_add_sample(added, round, time * (0.98 + 0.01 * round));
+    }
+    return added;
+}
+
+static void summarize(void) {
+    problem error;
+    assert_true(json_parse(
+        "{\"gpu\": {\"l2_bytes\": 50e6}, \"ceilings\": {\"copy_bytes_per_s\": 4e12, "
+        "\"read_bytes_per_s\": 5e12, \"fp32_flops_per_s\": 6e13, \"transfer_bytes_per_s\": 5e10}}",
+        &made.info, &error));
+    run_group(&made);
+    run_summarize(&made);
+}
+
+static void the_host_never_races_the_gpu(void **state) {
+    (void)state;
+    const case_result *host = add("s/host/n=1", ON_HOST, 10);
+    const case_result *plain = add("s/plain/n=1", ON_GPU, 4000);
+    const case_result *close = add("s/close/n=1", ON_GPU, 1005);
+    const case_result *best = add("s/best/n=1", ON_GPU, 1000);
+    summarize();
+    assert_true(isnan(host->speedup.value) && plain->speedup.value == 1);
+    assert_near(best->speedup.value, 4, 1e-12);
+    assert_true(best->speedup.low < 4 && best->speedup.high > 4);
+    assert_ptr_equal(point_winner(made.cases), best);
+    assert_true(case_ties_with(close, best) && !case_ties_with(plain, best) &&
+                !case_ties_with(host, best));
+}
+
+static void a_failed_baseline_gives_no_speedup_and_no_time(void **state) {
+    (void)state;
+    case_result *plain = add("s/plain/n=1", ON_GPU, 4000);
+    const case_result *other = add("s/other/n=1", ON_GPU, 1000);
+    plain->status = STATUS_WRONG;
+    summarize();
+    assert_true(isnan(plain->estimate.time.value) && isnan(other->speedup.value));
+    assert_null(point_winner(made.cases));
+}
+
+static case_result *add_work(const char *id, double bytes, double written, double flops) {
+    case_result *added = add(id, ON_GPU, 1e6);
+    added->bytes = bytes;
+    added->output_bytes = written;
+    added->flops = flops;
+    return added;
+}
+
+static void the_nearest_ceiling_binds(void **state) {
+    (void)state;
+    const case_result *copy = add_work("a/v", 2e9, 1e9, 1e9);
+    const case_result *sum = add_work("b/v", 2e9, 4, 1e9);
+    const case_result *product = add_work("c/v", 2e8, 1e8, 4.5e10);
+    const case_result *undeclared = add("d/v", ON_GPU, 1e6);
+    case_result *upload = add_work("e/v", 4e7, 4e7, NAN);
+    upload->transfer_bytes = 4e7;
+    summarize();
+    assert_true(text_equal(copy->limit, "copy") && copy->limit_fraction == 0.5 &&
+                copy->warning == NULL);
+    assert_true(text_equal(sum->limit, "read") && sum->limit_fraction == 0.4);
+    assert_true(text_equal(product->limit, "fp32") && product->limit_fraction == 0.75);
+    assert_true(text_equal(upload->limit, "transfer") && upload->limit_fraction == 0.8);
+    assert_true(undeclared->limit == NULL && isnan(undeclared->limit_fraction));
+}
+
+static void only_a_rate_that_the_cache_cannot_explain_is_flagged(void **state) {
+    (void)state;
+    case_result *cached = add("a/v", ON_GPU, 4000);
+    cached->bytes = 4e7;
+    const case_result *impossible = add_work("b/v", 8e9, 4e9, NAN);
+    summarize();
+    assert_true(cached->limit_fraction > 2 && cached->warning == NULL);
+    assert_contains(impossible->warning, "faster than device memory allows");
+}
+
+static void an_explanation_names_only_what_differs(void **state) {
+    (void)state;
+    case_result *cases[] = {add("s/sync", ON_GPU, 3000), add("s/async", ON_GPU, 2000),
+                            add("s/twin", ON_GPU, 3000)};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        cases[i]->launches = 3;
+        cases[i]->synchronizations = i == 1 ? 1 : 3;
+        *APPEND(cases[i]->kernels, cases[i]->kernel_count) =
+            (kernel_summary){.local_bytes = i == 1 ? 32 : 0};
+    }
+    summarize();
+    text_list lines = explain_point(made.cases);
+    assert_int_equal(lines.count, 2);
+    assert_string_equal(lines.items[0], "async is 1.50x as fast as sync: 1 host synchronization "
+                                        "against 3; 32 B of local memory a thread against 0 B.");
+    assert_contains(lines.items[1], "saw no difference");
+    text_list_free(&lines);
+}
+
+static size_t differing_axes(const case_result *a, const case_result *b) {
+    size_t count = 0;
+    for (const char *const *axis = (const char *[]){"n", "k", "mode", NULL}; *axis != NULL;
+         axis++) {
+        count += !text_equal(for_this_test(case_axis_value(a, *axis)),
+                             for_this_test(case_axis_value(b, *axis)));
+    }
+    return count;
+}
+
+static void sweeps_cover_every_point_and_never_mix_two_axes(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 40; trial++) {
+        const char *id =
+            for_this_test(text_format("s/v/n=%d/k=%d/mode=%c", 1 << random_below(6),
+                                      (int)random_below(5), 'a' + (int)random_below(4)));
+        if (run_find(&made, id) == NULL) {
+            add(id, ON_GPU, 100);
+        }
+    }
+    summarize();
+    sweep_list found = sweeps_of(made.cases);
+    text_list covered = {0};
+    for (const sweep *each = found.items; each < found.items + found.count; each++) {
+        for (size_t i = 0; i < each->count; i++) {
+            const case_result *at = each->points[i].cases.items[0];
+            text_list_add_once(&covered, at->id);
+            if (each->axis != NULL && i > 0) {
+                assert_int_equal(differing_axes(at, each->points[0].cases.items[0]), 1);
+                assert_true(each->points[i].position > each->points[i - 1].position);
+            }
+        }
+    }
+    assert_int_equal(covered.count, made.cases.count);
+    text_list_free(&covered);
+    sweeps_free(&found);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RUN_TEST(the_host_never_races_the_gpu),
+        RUN_TEST(a_failed_baseline_gives_no_speedup_and_no_time),
+        RUN_TEST(the_nearest_ceiling_binds),
+        RUN_TEST(only_a_rate_that_the_cache_cannot_explain_is_flagged),
+        RUN_TEST(an_explanation_names_only_what_differs),
+        RUN_TEST(sweeps_cover_every_point_and_never_mix_two_axes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
