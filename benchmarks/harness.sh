@@ -50,6 +50,8 @@ measure_replay() {
 measure_speed() {
     local TIMEFORMAT='%R s' attempt
     for attempt in 1 2 3; do
+        printf 'a process that only opens the GPU: '
+        time "$programs/bench_replay" 0
         printf '12 cases: '
         time measure bench_overhead "twelve-$attempt"
     done 2>&1
@@ -73,7 +75,7 @@ peak_megabytes() {
 # The spins have no buffers, and bench_replay is a CUDA context with no harness.
 measure_memory() {
     echo "driver and worker: $(peak_megabytes "$programs/bench_overhead" run spin --axis repeat=1:40 \
-        --rounds 1 --no-charts --out memory) MB; a bare context: $(peak_megabytes "$programs/bench_replay") MB"
+        --rounds 1 --no-charts --out memory) MB; a bare context: $(peak_megabytes "$programs/bench_replay" 300) MB"
 }
 
 # A case's overall median is the median of its ten runs' medians.

@@ -1,8 +1,10 @@
 /* Times the kernel of short blocks without CUPTI and without warpmark: events round a graph of many
- * launches, less the same round a graph of half as many. Prints `blocks,time_ns`. */
+ * launches, less the same round a graph of half as many. Prints `blocks,time_ns`.
+ * With any argument, it only opens the GPU and holds it for that many milliseconds. */
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <unistd.h>
 #include <vector>
 
 #include "short_blocks.cuh"
@@ -47,9 +49,12 @@ double graph_nanoseconds(float *data, unsigned blocks, int launches) {
 
 } // namespace
 
-int main() {
+int main(int argc, char **argv) {
     float *data = nullptr;
     require(cudaMalloc(&data, SHORT_BLOCKS_FLOATS * sizeof(float)));
+    if (argc > 1) {
+        return usleep(1000 * std::strtoul(argv[1], nullptr, 10));
+    }
     std::puts("blocks,time_ns");
     for (unsigned blocks = 1 << 10; blocks <= 1 << 20; blocks *= 4) {
         double difference = graph_nanoseconds(data, blocks, LAUNCHES) -

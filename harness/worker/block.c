@@ -1,13 +1,11 @@
 #include "worker/block.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "device/device.h"
 #include "device/profiler.h"
 #include "support/text.h"
+#include "worker/host_memory.h"
 
 enum { GUARD_BYTES = 4096, FIRST_GUARD = 0xE0, GUARD_CHOICES = 31 };
 
@@ -15,15 +13,6 @@ static const size_t LARGEST_BLOCK = (size_t)1 << 60;
 
 static size_t whole_size(const block *self) {
     return self->bytes + 2 * self->guard_bytes;
-}
-
-static char *map_host_memory(size_t bytes) {
-    char *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) {
-        return NULL;
-    }
-    madvise(memory, bytes, MADV_HUGEPAGE);
-    return memory;
 }
 
 /* Guards would hide a stray read from compute-sanitizer, which also names the line at fault. */
@@ -37,7 +26,8 @@ int block_allocate(block *self, side where, size_t bytes) {
     void *memory = NULL;
     int error = 0;
     if (bytes <= LARGEST_BLOCK && where == HOST_SIDE) {
-        memory = map_host_memory(whole_size(self));
+        self->mapped_bytes = whole_size(self);
+        memory = host_memory_take(&self->mapped_bytes);
     } else if (bytes <= LARGEST_BLOCK) {
         error = device_allocate(&memory, whole_size(self));
     }
@@ -49,31 +39,15 @@ int block_allocate(block *self, side where, size_t bytes) {
 
 void block_free(block *self) {
     if (self->data != NULL && self->side == HOST_SIDE) {
-        munmap(self->data - self->guard_bytes, whole_size(self));
+        host_memory_give_back(self->data - self->guard_bytes, self->mapped_bytes);
     } else if (self->data != NULL) {
         device_free(self->data - self->guard_bytes);
     }
     *self = (block){0};
 }
 
-static double available_host_bytes(void) {
-    static const char KEY[] = "MemAvailable:";
-    FILE *stream = fopen("/proc/meminfo", "re");
-    double bytes = INFINITY;
-    char line[128];
-    while (stream != NULL && fgets(line, sizeof line, stream) != NULL) {
-        if (text_starts_with(line, KEY)) {
-            bytes = 1024 * strtod(line + strlen(KEY), NULL);
-        }
-    }
-    if (stream != NULL) {
-        fclose(stream);
-    }
-    return bytes;
-}
-
 double side_room(side where) {
-    return where == HOST_SIDE ? available_host_bytes() : (double)device_free_bytes();
+    return where == HOST_SIDE ? host_memory_room() : (double)device_free_bytes();
 }
 
 static int fill(side where, char *start, unsigned char byte, size_t bytes) {

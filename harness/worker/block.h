@@ -13,11 +13,12 @@ typedef struct block {
     char *data;
     size_t bytes;
     size_t guard_bytes;
+    size_t mapped_bytes; /* on the host, where the mapping may be larger than was asked */
     side side;
     unsigned char guard; /* what block_arm put in the guards; 0 before that */
 } block;
 
-/* Host memory starts as zeros. Leaves `data` NULL, and returns 0, if there is no room. */
+/*  Leaves `data` NULL, and returns 0, if there is no room. */
 int block_allocate(block *self, side where, size_t bytes);
 void block_free(block *self);
 

@@ -112,12 +112,13 @@ static void fill_input(wm_case *c, buffer *self, side where) {
         wm_cuda(c, block_copy(target, &self->original[other]));
     } else if (self->working[other].data != NULL) {
         wm_cuda(c, block_copy(target, &self->working[other]));
+    } else if (!self->is_uniform) {
+        wm_cuda(c, block_fill(target, 0));
     } else if (where == DEVICE_SIDE) {
-        wm_cuda(c, self->is_uniform ? device_generate(target->data, self->count, &self->uniform)
-                                    : block_fill(target, 0));
+        wm_cuda(c, device_generate(target->data, self->count, &self->uniform));
     } else {
         const uniform_spec spec = self->uniform;
-        for (size_t i = 0; self->is_uniform && i < self->count; i++) {
+        for (size_t i = 0; i < self->count; i++) {
             uniform_store(&spec, target->data, i);
         }
     }

@@ -35,10 +35,13 @@ struct estimates {
         return 1.1 + std::max(latency, 1e-6 * rows * (20 * (k - 1) + pair * points + selection));
     }
 
-    /* A block of tiles has room for eight queries of one cloud at least. */
+    /* A block of tiles takes 8 or 64 queries of one cloud, and costs about as much half empty. */
     double by_tiles(double batch) const {
-        double row = 600 + 60 * k + std::max(points, 128.0) * (0.65 + 0.07 * dims + 0.03 * k);
-        return 1.9 + 1e-6 * std::max(rows, 8 * batch) * row + (points > 512 ? 6 : 0);
+        double block = rows / batch <= 8 || rows <= 4096 ? 8 : 64;
+        double row = (block == 8 ? 1900 : 600) + 60 * k +
+                     std::max(points, 128.0) * (0.65 + 0.07 * dims + 0.03 * k);
+        return 2.2 + 1e-6 * batch * std::ceil(rows / batch / block) * block * row +
+               (points > 512 ? 4 : 0);
     }
 
     double by_tree(double batch) const {

@@ -195,8 +195,8 @@ __global__ void __launch_bounds__(THREADS, 2) knn_by_tiles(wmk_knn_job job, tile
     }
 }
 
-/* A warp a query. It takes the parts' entries rank by rank, so it can stop at the first rank where
- * no part has a nearer point. */
+/* A warp a query. It takes the parts' entries rank by rank, so it can stop once every part in a
+ * row has offered a point that is too far. */
 template <int SLOTS>
 __global__ void knn_merge_parts(wmk_knn_job job, tile_plan plan) {
     uint64_t row = thread_index() / WARP;
@@ -205,17 +205,15 @@ __global__ void knn_merge_parts(wmk_knn_job job, tile_plan plan) {
     }
     warp_list<SLOTS> best;
     best.clear(job.k);
-    bool any_nearer = true;
-    for (uint64_t rank = 0; any_nearer && rank < job.k; rank++) {
-        any_nearer = false;
-        for (uint64_t first = 0; first < plan.splits; first += WARP) {
-            uint64_t split = lesser(first + lane_index(), plan.splits - 1);
-            uint64_t slot = (row * plan.splits + split) * job.k + rank;
-            float distance = split == first + lane_index() ? plan.part_distances[slot] : INFINITY;
-            any_nearer |= __any_sync(ALL_LANES, distance < best.bound) != 0;
-            int index = plan.part_indices[slot];
-            best.offer(distance, [&](int lane) { return __shfl_sync(ALL_LANES, index, lane); });
-        }
+    auto splits = static_cast<unsigned>(plan.splits);
+    unsigned entries = splits * static_cast<unsigned>(job.k);
+    for (unsigned first = 0, too_far = 0; first < entries && too_far < splits; first += WARP) {
+        unsigned entry = lesser(first + lane_index(), entries - 1);
+        uint64_t slot = (row * splits + entry % splits) * job.k + entry / splits;
+        float distance = entry == first + lane_index() ? plan.part_distances[slot] : INFINITY;
+        int index = plan.part_indices[slot];
+        too_far = __any_sync(ALL_LANES, distance < best.bound) != 0 ? 0 : too_far + WARP;
+        best.offer(distance, [&](int lane) { return __shfl_sync(ALL_LANES, index, lane); });
     }
     best.store(job.distances + row * job.k, job.indices + row * job.k, job.k);
 }

@@ -53,6 +53,11 @@ static void nan_passes_only_where_it_is_allowed(void **state) {
                         "ok        lenient/rough/rule=loose\n");
 }
 
+static void an_input_starts_as_zeros(void **state) {
+    (void)state;
+    assert_contains(expect_exit(0, "features check zeros").output, "3 ok");
+}
+
 static void the_library_exports_only_its_own_prefix(void **state) {
     (void)state;
     outcome names = expect_exit(0, "nm -g --defined-only \"$BUILT/harness/libwarpmark.a\" | awk "
@@ -69,6 +74,7 @@ int main(void) {
         TEST(in_place_buffers_are_checked_and_restored),
         TEST(a_subset_has_the_last_item_and_leaves_no_hole),
         TEST(nan_passes_only_where_it_is_allowed),
+        TEST(an_input_starts_as_zeros),
         TEST(the_library_exports_only_its_own_prefix),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

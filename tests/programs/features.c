@@ -115,6 +115,21 @@ WM_SUITE(subset, .setup = setup_subset, .reference = count_up,
                       {"wrong_last", wrong_last, .host = true},
                       {"leaves_hole", leaves_hole, .host = true}});
 
+/* ---- Zeros, also in memory that an earlier point used -------------------------------------- */
+
+static void setup_zeros(wm_case *c) {
+    wm_input(c, "x", WM_U8, wm_axis_size(c, "n"));
+    uint8_t *x = wm_host(c, "x");
+    for (size_t i = 0; i < wm_count(c, "x"); i++) {
+        if (x[i]++ != 0) {
+            wm_fail(c, "x[%zu] did not start as zero", i);
+        }
+    }
+}
+
+WM_SUITE(zeros, .axes = {{"n", "3000000,2000000,5000000"}}, .setup = setup_zeros,
+         .variants = {{"a", nothing, .host = true}});
+
 /* ---- Tolerances and NaN -------------------------------------------------------------------- */
 
 static void setup_lenient(wm_case *c) {
