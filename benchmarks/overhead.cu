@@ -50,7 +50,7 @@ void setup_sum(wm_case *c) {
 void sum_reference(wm_case *c) {
     const auto *x = static_cast<const float *>(wm_host(c, "x"));
     *static_cast<float *>(wm_host(c, "sum")) =
-        static_cast<float>(std::accumulate(x, x + wm_count(c, "x"), 0.0));
+        static_cast<float>(std::reduce(x, x + wm_count(c, "x"), 0.0));
 }
 
 void sum(wm_case *c) {

@@ -99,18 +99,17 @@ choose_toolkit() {
     fi
 }
 
-# set_up [PACKAGE...]: what any build needs, and these besides.
 set_up() {
-    install_packages gcc g++ libc6-dev cmake ninja-build libcjson-dev libcsv-dev "$@" || exit 3
+    install_packages gcc g++ libc6-dev cmake ninja-build libcjson-dev libcsv-dev || exit 3
     if ! command -v gnuplot >/dev/null; then
         install_packages gnuplot-nox || say "going on without gnuplot, and so without charts"
     fi
     choose_toolkit
 }
 
-# build FOLDER TARGET [CMAKE OPTION...]
-build() {
-    local folder=$1 target=$2 generator=()
+# configure FOLDER [CMAKE OPTION...]
+configure() {
+    local folder=$1 generator=()
     # CMake forgets its other options when the compiler changes, so such a build starts afresh.
     if [[ -e $folder/toolkit.txt && $(<"$folder/toolkit.txt") != "${cuda_options[*]}" ]]; then
         rm -rf -- "$folder/CMakeCache.txt" "$folder/CMakeFiles"
@@ -118,7 +117,12 @@ build() {
     if [[ ! -e $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
         generator=(-G Ninja)
     fi
-    cmake -S "$root" -B "$folder" "${generator[@]}" "${cuda_options[@]}" "${@:3}" >&2
+    cmake -S "$root" -B "$folder" "${generator[@]}" "${cuda_options[@]}" "${@:2}" >&2
     echo "${cuda_options[*]}" >"$folder/toolkit.txt"
-    cmake --build "$folder" --target "$target" --parallel "$(nproc)" >&2
+}
+
+# build FOLDER TARGET [CMAKE OPTION...]
+build() {
+    configure "$1" "${@:3}"
+    cmake --build "$1" --target "$2" --parallel "$(nproc)" >&2
 }

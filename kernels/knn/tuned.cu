@@ -35,9 +35,9 @@ struct estimates {
         return 1.1 + std::max(latency, 1e-6 * rows * (20 * (k - 1) + pair * points + selection));
     }
 
-    /* A block of tiles takes 8 or 64 queries of one cloud, and costs about as much half empty. */
+    /* A block of tiles takes 8 or 32 queries of one cloud, and costs about as much half empty. */
     double by_tiles(double batch) const {
-        double block = rows / batch <= 8 || rows <= 4096 ? 8 : 64;
+        double block = rows / batch <= 8 || rows <= 4096 ? 8 : 32;
         double row = (block == 8 ? 1900 : 600) + 60 * k +
                      std::max(points, 128.0) * (0.65 + 0.07 * dims + 0.03 * k);
         return 2.2 + 1e-6 * batch * std::ceil(rows / batch / block) * block * row +

@@ -1,23 +1,14 @@
 /* Brute force with the selection fused in, so the distance matrix never reaches memory.
  *
- * A warp owns a few queries, and each lane four points of a tile; with eight queries, twelve reads
- * of shared memory feed 256 arithmetic instructions, which are what bounds it. It subtracts before
- * it squares, at twice the cost of a matrix product, because |q|^2 + |p|^2 - 2 q.p is not exact.
- * Where the queries alone cannot fill the GPU, blocks split the points, and a second kernel merges
- * their lists. */
-#include <cuda_pipeline.h>
-
+ * A warp owns four queries, and each lane four points of a tile, so eight reads of shared memory
+ * feed 128 arithmetic instructions, which are what bounds it. Eight queries a warp would need twice
+ * the splits, whose lists cost more than the reads saved. It subtracts before it squares, at twice
+ * the cost of a matrix product, because |q|^2 + |p|^2 - 2 q.p is not exact. Where the queries alone
+ * cannot fill the GPU, blocks split the points, and a second kernel merges their lists. */
+#include "knn/slabs.cuh"
 #include "knn/tuned.cuh"
 
 namespace wmk {
-
-constexpr int TILE_WARPS = THREADS / WARP;
-constexpr int LANE_POINTS = 4;
-constexpr int TILE_POINTS = WARP * LANE_POINTS;
-constexpr int TILE_DIMS = 32;
-
-/* A row of a slab in shared memory. The padding spreads neighbouring rows over all banks. */
-using slab_row = float4[TILE_DIMS / 4 + 1];
 
 struct tile_plan {
     bool wide;             /* rows are whole, aligned float4s */
@@ -28,60 +19,32 @@ struct tile_plan {
     int *part_indices;
 };
 
-/* Two slabs of each: one is summed while the other arrives. */
-template <int QUERIES>
-struct slabs {
-    slab_row queries[2][TILE_WARPS * QUERIES];
-    slab_row points[2][TILE_POINTS];
-};
-
-/* Starts copying up to TILE_DIMS coordinates of each row to shared memory, a Piece a thread at a
- * time, with zeros up to a multiple of four. Rows past `row_count` repeat the last. */
-template <class Piece, int ROWS>
-__device__ void start_copy(slab_row (&slab)[ROWS], const float *rows, int row_count, int dims,
-                           int dims_left) {
-    constexpr int FLOATS = sizeof(Piece) / sizeof(float);
-    constexpr int ROWS_A_TURN = THREADS * FLOATS / TILE_DIMS;
-    int dim = static_cast<int>(threadIdx.x % (TILE_DIMS / FLOATS)) * FLOATS;
-    int first = static_cast<int>(threadIdx.x / (TILE_DIMS / FLOATS));
-    auto target = [&](int row) {
-        return reinterpret_cast<Piece *>(reinterpret_cast<float *>(slab[row]) + dim);
-    };
-    if (dim / 4 * 4 >= dims_left || (ROWS < ROWS_A_TURN && first >= ROWS)) {
-        return;
-    }
-#pragma unroll
-    for (int turn = 0; turn * ROWS_A_TURN < ROWS; turn++) {
-        int row = first + turn * ROWS_A_TURN;
-        if (FLOATS == 4 || dim < dims_left) {
-            __pipeline_memcpy_async(target(row), rows + (lesser(row, row_count - 1) * dims + dim),
-                                    sizeof(Piece));
-        } else {
-            *target(row) = Piece{};
-        }
-    }
-}
-
 /* Adds four dimensions. A lane's points are a warp apart. */
 template <int NORM, int QUERIES>
 __device__ void add_dimensions(float (&sums)[QUERIES][LANE_POINTS], const slab_row *queries,
                                const slab_row *points, int four) {
     float4 mine[LANE_POINTS];
+    float4 shared[QUERIES];
 #pragma unroll
     for (int j = 0; j < LANE_POINTS; j++) {
         mine[j] = points[j * WARP + lane_index()][four];
     }
 #pragma unroll
     for (int q = 0; q < QUERIES; q++) {
-        float4 query = queries[warp_in_block() * QUERIES + q][four];
-#pragma unroll
-        for (int j = 0; j < LANE_POINTS; j++) {
-            sums[q][j] = add_difference<NORM>(sums[q][j], query.x - mine[j].x);
-            sums[q][j] = add_difference<NORM>(sums[q][j], query.y - mine[j].y);
-            sums[q][j] = add_difference<NORM>(sums[q][j], query.z - mine[j].z);
-            sums[q][j] = add_difference<NORM>(sums[q][j], query.w - mine[j].w);
-        }
+        shared[q] = queries[warp_in_block() * QUERIES + q][four];
     }
+    auto add = [&](float float4::*dim) {
+#pragma unroll
+        for (int i = 0; i < QUERIES * LANE_POINTS; i++) {
+            int q = i / LANE_POINTS;
+            int j = i % LANE_POINTS;
+            sums[q][j] = add_difference<NORM>(sums[q][j], shared[q].*dim - mine[j].*dim);
+        }
+    };
+    add(&float4::x);
+    add(&float4::y);
+    add(&float4::z);
+    add(&float4::w);
 }
 
 /* Offers a finished tile's distances, and clears them for the next. */
@@ -141,9 +104,17 @@ __device__ void scan_points(const wmk_knn_job &job, const block_share &share, bo
     auto &points = reinterpret_cast<slabs<QUERIES> *>(shared_memory)->points;
     const float *own_queries = job.query_values + share.first_row * job.dims;
     int dims = static_cast<int>(job.dims);
+    whole_copier query_copier(queries[0], own_queries, dims);
+    whole_copier point_copier(points[0], share.points, dims);
+    int last_whole =
+        wide && share.queries == TILE_WARPS * QUERIES ? share.point_count - TILE_POINTS : -1;
     auto fetch = [&](int side, int point, int dim) {
-        const float *rows = share.points + (int64_t{point} * dims + dim);
-        if (point < share.point_count && wide) {
+        int64_t offset = int64_t{point} * dims + dim;
+        const float *rows = share.points + offset;
+        if (point <= last_whole && dim + TILE_DIMS <= dims) {
+            query_copier.start(side, dim, dims);
+            point_copier.start(side, offset, dims);
+        } else if (point < share.point_count && wide) {
             start_copy<float4>(queries[side], own_queries + dim, share.queries, dims, dims - dim);
             start_copy<float4>(points[side], rows, share.point_count - point, dims, dims - dim);
         } else if (point < share.point_count) {
@@ -163,8 +134,15 @@ __device__ void scan_points(const wmk_knn_job &job, const block_share &share, bo
             fetch(side ^ 1, ends_tile ? point + TILE_POINTS : point,
                   ends_tile ? 0 : dim + TILE_DIMS);
             int dims_here = has_queries ? lesser(dims - dim, TILE_DIMS) : 0;
-#pragma unroll 4
-            for (int four = 0; four < (dims_here + 3) / 4; four++) {
+            if (dims_here == TILE_DIMS) {
+#pragma unroll
+                for (int four = 0; four < TILE_DIMS / 4; four++) {
+                    add_dimensions<NORM>(sums, queries[side], points[side], four);
+                }
+                continue;
+            }
+#pragma unroll 1
+            for (int four = 0; 4 * four < dims_here; four++) {
                 add_dimensions<NORM>(sums, queries[side], points[side], four);
             }
         }
@@ -270,7 +248,7 @@ int search_tiles(const wmk_knn_job &job, scratch_cutter &scratch, bool launch,
                  (few_rows && work < 4e6 * static_cast<double>(lesser<uint64_t>(job.k + 8, 64)));
     return choose_slots(job.k, [&](auto slots) {
         constexpr int SLOTS = decltype(slots)::value;
-        constexpr int QUERIES = SLOTS == 1 ? 8 : SLOTS == 4 ? 4 : 1;
+        constexpr int QUERIES = SLOTS <= 4 ? 4 : 1;
         return (small ? search_with<SLOTS, 1> : search_with<SLOTS, QUERIES>)(job, scratch, launch,
                                                                              stream);
     });

@@ -30,6 +30,7 @@ enable_language(CXX CUDA)
 find_package(CUDAToolkit 12.0 REQUIRED)
 message(STATUS "warpmark: CUDA ${CUDAToolkit_VERSION}, for ${CMAKE_CUDA_ARCHITECTURES}")
 
+find_path(WARPMARK_CUDA_INCLUDE cuda_runtime_api.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
 set(cupti_places ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_BIN_DIR}/..
                  ${CUDAToolkit_BIN_DIR}/../extras/CUPTI)
 find_path(WARPMARK_CUPTI_INCLUDE cupti.h HINTS ${cupti_places} PATH_SUFFIXES include REQUIRED)
