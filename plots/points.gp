@@ -12,6 +12,7 @@ row(y, i) = y + 0.6 * ((i - 0.5) / |names| - 0.5)
 every(count, most) = (count + most - 1) / most
 
 set multiplot
+unset key
 set lmargin at screen left
 set rmargin at screen (two_panels ? middle - 0.02 : 0.975)
 set label 3 "time" at graph 0, graph 1 offset 0, 0.8
@@ -19,13 +20,12 @@ set xrange [time_low:time_high]
 set xtics ()
 set for [i = 1:|time_at|:every(|time_at|, 5)] xtics add (time_text[i] time_at[i])
 plot for [i = 1:|names|] $data index (i - 1) using 2:(row($1, i)):3:4 with xerrorbars \
-         linecolor rgb color(i) pointsize 0 notitle, \
+         linecolor rgb color(i) pointtype -1, \
      for [i = 1:|names|] $data index (i - 1) using 2:(row($1, i)) with points \
-         linecolor rgb color(i) pointtype mark(i) pointsize 0.8 title names[i]
+         linecolor rgb color(i) pointtype mark(i) pointsize 0.8
 
 if (two_panels) {
     unset label
-    unset key
     set lmargin at screen middle + 0.02
     set rmargin at screen 0.975
     set label 3 "speed-up over ".baseline at graph 0, graph 1 offset 0, 0.8 noenhanced
@@ -35,8 +35,21 @@ if (two_panels) {
     set xtics ()
     set for [i = 1:|speedup_at|:every(|speedup_at|, 5)] xtics add (speedup_text[i] speedup_at[i])
     plot for [i = 1:|names|] $data index (i - 1) using 5:(row($1, i)):6:7 with xerrorbars \
-             linecolor rgb color(i) pointsize 0, \
+             linecolor rgb color(i) pointtype -1, \
          for [i = 1:|names|] $data index (i - 1) using 5:(row($1, i)) with points \
              linecolor rgb color(i) pointtype mark(i) pointsize 0.8
 }
+
+# The key gets a plot of its own, because gnuplot would wrap it to the width of one panel.
+unset label
+unset xlabel
+unset tics
+unset border
+unset grid
+set key
+set lmargin at screen 0
+set rmargin at screen 1
+plot for [i = 1:|names|] keyentry with points linecolor rgb color(i) pointtype mark(i) \
+         pointsize 0.8 title names[i], NaN notitle
 unset multiplot
+unset key

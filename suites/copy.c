@@ -66,8 +66,9 @@ static void copy_async(wm_case *c) {
 }
 
 static void prepare_graph(wm_case *c) {
-    prepare(c);
-    wm_cuda(c, wmk_copy_graph_create(&state_of(c)->job, wm_stream(c), &state_of(c)->graph));
+    wmk_copy_job job = describe(c, wm_device);
+    bool fused = strcmp(wm_variant_name(c), "tuned") == 0;
+    wm_cuda(c, wmk_copy_graph_create(&job, fused, wm_stream(c), &state_of(c)->graph));
 }
 
 static void copy_graph(wm_case *c) {
@@ -79,16 +80,11 @@ static void release_graph(wm_case *c) {
     wm_cuda(c, wmk_copy_graph_destroy(state_of(c)->graph));
 }
 
-static void copy_tuned(wm_case *c) {
-    wm_cuda(c, wmk_copy_tuned(&state_of(c)->job, wm_stream(c)));
-    wm_cuda(c, wmk_wait(wm_stream(c)));
-}
-
 WM_SUITE(copy, .description = "sync against async copies of a point cloud",
          .axes = {{"points", "2^10:2^24:x4"}, {"every", "1,5", "1:"}}, .metric = WM_METRIC_WALL,
          .setup = setup, .reference = on_host,
          .variants = {{"sync", copy_sync, prepare},
                       {"async", copy_async, prepare},
                       {"graph", copy_graph, prepare_graph, .release = release_graph},
-                      {"tuned", copy_tuned, prepare},
+                      {"tuned", copy_graph, prepare_graph, .release = release_graph},
                       {"host", on_host, .host = true}});

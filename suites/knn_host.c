@@ -59,8 +59,9 @@ double knn_tolerance(const wmk_knn_job *job) {
 /* Two slots with one index have one distance, to rounding, so only near slots are compared. */
 static bool repeats_index(const float *distances, const int64_t *indices, uint64_t slot,
                           double tolerance) {
-    for (uint64_t i = slot; i-- > 0 && distances[i] >= distances[slot] * (1 - 3 * tolerance);) {
-        if (indices[i] == indices[slot]) {
+    for (uint64_t i = slot; i > 0 && distances[i - 1] >= distances[slot] * (1 - 3 * tolerance);
+         i--) {
+        if (indices[i - 1] == indices[slot]) {
             return true;
         }
     }

@@ -105,7 +105,8 @@ static bool read_preset(const catalog *suites, const cJSON *root, preset *result
     }
     const cJSON *entry = NULL;
     cJSON_ArrayForEach(entry, entries) {
-        if (!read_entry(suites, entry, APPEND(result->grids, result->count), error)) {
+        grid *added = APPEND(result->grids, result->count);
+        if (!read_entry(suites, entry, added, error)) {
             return WITHIN(error, "entry %zu of \"select\"", result->count);
         }
     }

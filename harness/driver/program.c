@@ -40,9 +40,10 @@ static int add_library(struct dl_phdr_info *library, size_t size, void *fingerpr
 
 label program_fingerprint(void) {
     uint64_t fingerprint = 0;
-    uint64_t words[8192];
+    uint64_t words[8192] = {0};
     FILE *stream = fopen(SELF, "re");
-    for (size_t bytes = 0; stream != NULL && (bytes = fread(words, 1, sizeof words, stream)) > 0;) {
+    while (stream != NULL && !feof(stream) && !ferror(stream)) {
+        size_t bytes = fread(words, 1, sizeof words, stream);
         fingerprint = hash_at(fingerprint, checksum_of(words, bytes));
     }
     if (stream != NULL) {

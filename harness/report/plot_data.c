@@ -57,15 +57,13 @@ void extent_add(extent *self, double value) {
     }
 }
 
-/* Finer for a shorter axis. Each list ends with 0. */
-static const double *tic_multiples(double decades) {
-    static const double FINE[] = {1, 1.2, 1.5, 2, 3, 4, 5, 6, 8, 0};
-    static const double MEDIUM[] = {1, 2, 5, 0};
-    static const double COARSE[] = {1, 0};
-    return decades < 1 ? FINE : decades < 3.2 ? MEDIUM : COARSE;
+/* Which of the round numbers get a tic: more of them on a shorter axis. */
+static bool deserves_tic(double multiple, double decades) {
+    return multiple == 1 || decades < 1 || (decades < 3.2 && (multiple == 2 || multiple == 5));
 }
 
 void plot_log_axis(FILE *data, const char *axis, extent values, label (*spell)(double)) {
+    static const double MULTIPLES[] = {1, 1.2, 1.5, 2, 3, 4, 5, 6, 8};
     double margin = fmax(1.25, pow(values.high / values.low, 0.04));
     double low = values.low / margin;
     double high = values.high * margin;
@@ -73,9 +71,10 @@ void plot_log_axis(FILE *data, const char *axis, extent values, label (*spell)(d
     double *positions = NULL;
     size_t count = 0;
     for (int power = (int)floor(log10(values.low)) - 1; power <= log10(values.high) + 1; power++) {
-        for (const double *multiple = tic_multiples(log10(high / low)); *multiple > 0; multiple++) {
-            double position = *multiple * pow(10, power);
-            if (position >= low && position <= high) {
+        for (size_t i = 0; i < LENGTH(MULTIPLES); i++) {
+            double position = MULTIPLES[i] * pow(10, power);
+            if (position >= low && position <= high &&
+                deserves_tic(MULTIPLES[i], log10(high / low))) {
                 *APPEND(positions, count) = position;
             }
         }

@@ -65,10 +65,10 @@ static double place_of(const sweep *shown, size_t index) {
     return points[1].position / fmax(step, 2);
 }
 
-static label value_label(double value) {
+static label value_label(double value, double largest) {
     label result;
     int exponent = 0;
-    if (value >= 4096 && frexp(value, &exponent) == 0.5) {
+    if (largest >= 65536 && value > 1 && frexp(value, &exponent) == 0.5) {
         snprintf(result.text, sizeof result.text, "2^%d", exponent - 1);
     } else {
         snprintf(result.text, sizeof result.text, "%.9g", value);
@@ -94,7 +94,10 @@ static void write_swept_axis(FILE *data, const sweep *shown) {
         bool has_room = i == 0 || places[i] - places[labelled] >= length / MOST_TICS;
         labelled = has_room ? i : labelled;
         plot_tic(data, "x", i, logarithmic ? place_of(shown, i) : places[i],
-                 has_room ? value_label(shown->points[i].position).text : "");
+                 has_room ? value_label(shown->points[i].position,
+                                        shown->points[shown->count - 1].position)
+                                .text
+                          : "");
     }
     free(places);
 }

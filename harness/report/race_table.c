@@ -145,6 +145,21 @@ static void add_point(builder *self, case_span point) {
     }
 }
 
+static void note_ungated(builder *self, case_span suite) {
+    size_t timed = 0;
+    size_t ungated = 0;
+    for (size_t i = 0; i < suite.count; i++) {
+        bool on_gpu = case_has_time(suite.items[i]) && suite.items[i]->metric == METRIC_GPU;
+        timed += on_gpu;
+        ungated += on_gpu && suite.items[i]->gated == GATED_NO;
+    }
+    if (ungated > 0) {
+        text_list_take(&self->table.notes, text_format("%zu of %zu GPU times are ungated, so they "
+                                                       "include the host's gaps between launches",
+                                                       ungated, timed));
+    }
+}
+
 race_table race_table_of(const run *self, case_span suite) {
     builder made = {.table = {.title = text_copy(suite.items[0]->suite),
                               .caption = measurement_caption(self, suite)}};
@@ -154,6 +169,7 @@ race_table race_table_of(const run *self, case_span suite) {
     }
     choose_axes(&made, suite);
     choose_variants(&made, self, suite);
+    note_ungated(&made, suite);
     if (made.variants.count > 0) {
         made.table.axis_columns = made.axes.count;
         made.table.columns = made.axes.count + made.variants.count;

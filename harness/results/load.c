@@ -24,14 +24,13 @@ static bool read_fields(const csv_row *row, const field_table *table, void *reco
     return ok;
 }
 
-static bool read_id(const csv_row *row, const char **id, problem *error) {
-    *id = csv_cell(row, "case");
-    return **id != '\0' || BAD_INPUT(error, "the row names no case");
+static bool require_name(const csv_row *row, const char *heading, problem *error) {
+    return *csv_cell(row, heading) != '\0' || BAD_INPUT(error, "the row names no %s", heading);
 }
 
 static bool read_timing(const csv_row *row, void *context, problem *error) {
-    const char *id = NULL;
-    if (!read_id(row, &id, error)) {
+    const char *id = csv_cell(row, "case");
+    if (!require_name(row, "case", error)) {
         return false;
     }
     if (run_find(context, id) != NULL) {
@@ -42,8 +41,8 @@ static bool read_timing(const csv_row *row, void *context, problem *error) {
 
 /* Bare samples have no list of cases, so each new id there adds one. */
 static bool find_case(const csv_row *row, run *self, case_result **found, problem *error) {
-    const char *id = NULL;
-    if (!read_id(row, &id, error)) {
+    const char *id = csv_cell(row, "case");
+    if (!require_name(row, "case", error)) {
         return false;
     }
     *found = run_find(self, id);
@@ -88,16 +87,18 @@ static bool read_sample(const csv_row *row, void *context, problem *error) {
 
 static bool read_kernel(const csv_row *row, void *context, problem *error) {
     case_result *owner = NULL;
-    return find_case(row, context, &owner, error) &&
-           (*csv_cell(row, "kernel") != '\0' || BAD_INPUT(error, "the row names no kernel")) &&
-           read_fields(row, &KERNEL_FIELDS, APPEND(owner->kernels, owner->kernel_count), error);
+    if (!find_case(row, context, &owner, error) || !require_name(row, "kernel", error)) {
+        return false;
+    }
+    return read_fields(row, &KERNEL_FIELDS, APPEND(owner->kernels, owner->kernel_count), error);
 }
 
 static bool read_phase(const csv_row *row, void *context, problem *error) {
     case_result *owner = NULL;
-    return find_case(row, context, &owner, error) &&
-           (*csv_cell(row, "phase") != '\0' || BAD_INPUT(error, "the row names no phase")) &&
-           read_fields(row, &PHASE_FIELDS, APPEND(owner->phases, owner->phase_count), error);
+    if (!find_case(row, context, &owner, error) || !require_name(row, "phase", error)) {
+        return false;
+    }
+    return read_fields(row, &PHASE_FIELDS, APPEND(owner->phases, owner->phase_count), error);
 }
 
 typedef struct run_file {

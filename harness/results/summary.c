@@ -142,7 +142,7 @@ const case_result *point_winner(case_span point) {
 }
 
 bool case_ties_with(const case_result *self, const case_result *winner) {
-    return winner != NULL && self != winner && are_comparable(self, winner) &&
+    return self != NULL && winner != NULL && self != winner && are_comparable(self, winner) &&
            estimate_ratio(&self->estimate, &winner->estimate).low <= 1;
 }
 

@@ -53,21 +53,17 @@ void result_to_json(const case_result *self, cJSON *object) {
     }
 }
 
-static bool read_record(const field_table *table, const cJSON *object, void *record,
-                        problem *error) {
-    fields_clear(table, record);
-    return fields_from_json(table, object, record, error);
-}
-
 bool result_merge_json(case_result *self, const cJSON *object, int round, problem *error) {
     bool ok = fields_from_json(&CASE_FIELDS, object, self, error);
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, json_get(object, "kernels")) {
-        ok = ok &&
-             read_record(&KERNEL_FIELDS, item, APPEND(self->kernels, self->kernel_count), error);
+        kernel_summary *kernel = APPEND(self->kernels, self->kernel_count);
+        fields_clear(&KERNEL_FIELDS, kernel);
+        ok = ok && fields_from_json(&KERNEL_FIELDS, item, kernel, error);
     }
     cJSON_ArrayForEach(item, json_get(object, "phases")) {
-        ok = ok && read_record(&PHASE_FIELDS, item, APPEND(self->phases, self->phase_count), error);
+        phase_time *phase = APPEND(self->phases, self->phase_count);
+        ok = ok && fields_from_json(&PHASE_FIELDS, item, phase, error);
     }
     cJSON_ArrayForEach(item, json_get(object, "times")) {
         case_add_sample(self, round, item->valuedouble);

@@ -12,12 +12,16 @@ enum {
     LEAST_SAMPLES = 3,
     FIRST_BATCH = 10,
     LARGEST_BATCH = 100,
-    MOST_SAMPLES = 2000,
+
     GATE_ATTEMPTS = 3
 };
 
 /* A round ends early once its median is known to this fraction. */
 static const double STABLE_FRACTION = 0.005;
+
+/* Rounds differ by more than further samples could tell, so a fast call stops at this many for each
+ * second of its budget. */
+static const double MOST_SAMPLES_A_SECOND = 5000;
 
 typedef struct sampler {
     wm_case *c;
@@ -159,7 +163,8 @@ static size_t next_batch(const sampler *self, double seconds) {
     }
     double affordable = (c->shop->job->options.budget - seconds) / (seconds / (double)self->calls);
     double wanted = count < FIRST_BATCH ? (double)(FIRST_BATCH - count) : (double)count / 2;
-    double most = fmin(LARGEST_BATCH, (double)(MOST_SAMPLES - count));
+    double allowed = fmax(FIRST_BATCH, MOST_SAMPLES_A_SECOND * c->shop->job->options.budget);
+    double most = fmin(LARGEST_BATCH, allowed - (double)count);
     return (size_t)fmax(0, fmin(fmin(wanted, affordable), most));
 }
 

@@ -28,7 +28,8 @@ WMK_API int wmk_copy_async(const wmk_copy_job *job, const wmk_stream *streams);
 /* A cudaGraphExec_t. It is NULL for a job with nothing to do. */
 typedef struct CUgraphExec_st *wmk_copy_graph;
 
-WMK_API int wmk_copy_graph_create(const wmk_copy_job *job, wmk_stream stream,
+/* Of three independent copies or, if `fused`, of wmk_copy_tuned. */
+WMK_API int wmk_copy_graph_create(const wmk_copy_job *job, bool fused, wmk_stream stream,
                                   wmk_copy_graph *graph);
 WMK_API int wmk_copy_graph_launch(wmk_copy_graph graph, wmk_stream stream);
 WMK_API int wmk_copy_graph_destroy(wmk_copy_graph graph);

@@ -1,4 +1,4 @@
-/* The three copies as independent nodes of a graph, which one call launches. */
+/* Copies recorded as a graph. Launching one costs the host less than launching even one kernel. */
 #include "checked.h"
 #include "copy/copy.h"
 
@@ -23,16 +23,17 @@ static int unchain(cudaGraph_t graph) {
 #endif
 }
 
-int wmk_copy_graph_create(const wmk_copy_job *job, wmk_stream stream, wmk_copy_graph *graph) {
+int wmk_copy_graph_create(const wmk_copy_job *job, bool fused, wmk_stream stream,
+                          wmk_copy_graph *graph) {
     *graph = NULL;
     if (!wmk_copy_is_valid(job) || job->points == 0) {
         return wmk_copy_is_valid(job) ? 0 : WMK_INVALID;
     }
     WMK_TRY(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
-    int error = record_copies(job, stream);
+    int error = fused ? wmk_copy_tuned(job, stream) : record_copies(job, stream);
     cudaGraph_t recorded = NULL;
     WMK_TRY(cudaStreamEndCapture(stream, &recorded));
-    error = error != 0 ? error : unchain(recorded);
+    error = error != 0 || fused ? error : unchain(recorded);
     error = error != 0 ? error : (int)cudaGraphInstantiateWithFlags(graph, recorded, 0);
     cudaGraphDestroy(recorded);
     return error;

@@ -1,7 +1,7 @@
 #include "copy/copy.h"
 #include "on_gpu.h"
 
-enum { VARIANTS = 4 };
+enum { VARIANTS = 5 };
 
 static int launch(int variant, const wmk_copy_job *job) {
     static wmk_stream streams[WMK_COPY_ARRAYS];
@@ -15,7 +15,7 @@ static int launch(int variant, const wmk_copy_job *job) {
         return wmk_copy_tuned(job, streams[0]);
     }
     wmk_copy_graph graph = NULL;
-    int error = wmk_copy_graph_create(job, streams[0], &graph);
+    int error = wmk_copy_graph_create(job, variant == 4, streams[0], &graph);
     assert_cuda(wmk_copy_graph_launch(graph, streams[0]));
     assert_cuda(wmk_copy_graph_destroy(graph));
     return error;

@@ -177,6 +177,9 @@ static void waits_in_round(wm_case *c) {
     int *calls = wm_variant_state(c, sizeof *calls);
     if (++*calls == 3 && wm_axis_size(c, "n") == 2 && access("hold", F_OK) == 0) {
         FILE *sign = fopen("held.new", "w");
+        if (sign == NULL) {
+            abort();
+        }
         fprintf(sign, "%d\n", getpid());
         fclose(sign);
         rename("held.new", "held");

@@ -21,6 +21,9 @@ static int push(const char *domain, const nvtxEventAttributes_t *range) {
     snprintf(open_ranges[depth++], sizeof *open_ranges, "%s",
              (const char *)range->message.registered);
     FILE *log = fopen("ranges", "a");
+    if (log == NULL) {
+        return -1;
+    }
     fputs(domain, log);
     for (int i = 0; i < depth; i++) {
         fprintf(log, "|%s", open_ranges[i]);

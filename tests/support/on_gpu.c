@@ -8,6 +8,7 @@ static void **blocks;
 static size_t block_count;
 
 void require_gpu(void) {
+    cmocka_set_skip_filter(getenv("WARPMARK_SKIP_TESTS"));
     int count = 0;
     if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0) {
         puts("skipped: there is no GPU");

@@ -6,7 +6,8 @@
 
 #include "testing.h"
 
-/* Exits as skipped where there is no GPU, unless WARPMARK_REQUIRE_GPU is set. */
+/* Exits as skipped where there is no GPU, unless WARPMARK_REQUIRE_GPU is set. Leaves out the tests
+ * that match the pattern in WARPMARK_SKIP_TESTS. */
 void require_gpu(void);
 
 #define assert_cuda(call) assert_int_equal((int)(call), 0)

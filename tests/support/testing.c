@@ -61,8 +61,7 @@ int test_end(void **state) {
 static char *everything_in(FILE *stream) {
     char *text = NULL;
     size_t capacity = 0;
-    rewind(stream);
-    if (getdelim(&text, &capacity, '\0', stream) < 0) {
+    if (fseek(stream, 0, SEEK_SET) != 0 || getdelim(&text, &capacity, '\0', stream) < 0) {
         text_replace(&text, "");
     }
     fclose(stream);

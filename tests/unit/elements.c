@@ -51,14 +51,18 @@ static void uniform_values_fill_their_bounds_and_no_more(void **state) {
 
 static void a_checksum_sees_every_byte_and_their_order(void **state) {
     (void)state;
-    uint64_t words[3] = {1, 2, 3};
+    uint64_t *words = for_this_test(allocate(3, sizeof *words));
+    words[0] = 1;
+    words[1] = 2;
     uint64_t sum = checksum_of(words, 21);
-    for (size_t i = 0; i < sizeof words; i++) {
+    for (size_t i = 0; i < 24; i++) {
         ((unsigned char *)words)[i] ^= 0x10;
         assert_int_equal(checksum_of(words, 21) != sum, i < 21);
         ((unsigned char *)words)[i] ^= 0x10;
     }
-    assert_int_not_equal(checksum_of((uint64_t[]){2, 1, 3}, 21), sum);
+    words[0] = 2;
+    words[1] = 1;
+    assert_int_not_equal(checksum_of(words, 21), sum);
 }
 
 static void a_timed_call_finds_names_by_address_unless_it_was_reused(void **state) {

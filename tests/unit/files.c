@@ -14,8 +14,7 @@ static void a_csv_reads_the_same_however_it_was_saved(void **state) {
     (void)state;
     const char *const savings[] = {
         "case,round,time_ns\ns/a,1,10.5\ns/a,2,11.5\n",
-        "\xEF\xBB\xBF"
-        "case,round,time_ns\r\ns/a,1,10.5\r\ns/a,2,11.5",
+        "\357\273\277case,round,time_ns\r\ns/a,1,10.5\r\ns/a,2,11.5",
         "case;round;time_ns\ns/a;1;10,5\ns/a;2;11,5\n",
         "case\tround\ttime_ns\ns/a\t1\t10.5\n\n\t\t\ns/a\t2\t1.15E+01\n",
         "My \"timings\"\n\n Time_NS , extra,CASE,Round,\n10.5,x,\"s/a\",1,\n11.5,,s/a ,2.0\n",
