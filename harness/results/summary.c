@@ -128,21 +128,24 @@ static bool is_ahead_of(const case_result *self, const case_result *other) {
 
 const case_result *point_winner(case_span point) {
     const case_result *best = NULL;
+    size_t rivals = 0;
     for (size_t i = 0; i < point.count; i++) {
-        if (case_has_time(point.items[i]) && (best == NULL || is_ahead_of(point.items[i], best))) {
-            best = point.items[i];
+        const case_result *each = point.items[i];
+        if (!case_has_time(each)) {
+            continue;
         }
-    }
-    for (size_t i = 0; best != NULL && i < point.count; i++) {
-        if (point.items[i] != best && are_comparable(point.items[i], best)) {
-            return best;
+        bool is_rival = best != NULL && are_comparable(each, best);
+        if (best == NULL || is_ahead_of(each, best)) {
+            rivals = is_rival ? rivals : 0;
+            best = each;
         }
+        rivals += is_rival;
     }
-    return NULL;
+    return rivals > 0 ? best : NULL;
 }
 
 bool case_ties_with(const case_result *self, const case_result *winner) {
-    return self != NULL && winner != NULL && self != winner && are_comparable(self, winner) &&
+    return winner != NULL && self != winner && are_comparable(self, winner) &&
            estimate_ratio(&self->estimate, &winner->estimate).low <= 1;
 }
 
