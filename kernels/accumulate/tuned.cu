@@ -77,8 +77,16 @@ __device__ void scan_tile(const wmk_accumulate_job &job, const tile_board &board
     }
 }
 
+/* While one block waits in its look-back, the others keep the memory busy. The backward pass has
+ * registers for four, and Turing has threads for four. */
+#if __CUDA_ARCH__ > 750
+constexpr int FORWARD_BLOCKS = 5;
+#else
+constexpr int FORWARD_BLOCKS = 4;
+#endif
+
 template <bool BACKWARD, int ROWS>
-__global__ void __launch_bounds__(THREADS, 4)
+__global__ void __launch_bounds__(THREADS, BACKWARD ? 4 : FORWARD_BLOCKS)
     scan_samples(wmk_accumulate_job job, uint64_t wide_tiles, tile_board board) {
     if ((BACKWARD ? gridDim.x - 1 - blockIdx.x : blockIdx.x) < wide_tiles) {
         scan_tile<BACKWARD, ROWS, true>(job, board);

@@ -8,29 +8,35 @@
 namespace wmk {
 
 constexpr int TILE_WARPS = THREADS / WARP;
-constexpr int LANE_POINTS = 4;
-constexpr int TILE_POINTS = WARP * LANE_POINTS;
-constexpr int TILE_DIMS = 32;
 
-/* A row of a slab in shared memory. The padding spreads neighbouring rows over all banks. */
-using slab_row = float4[TILE_DIMS / 4 + 1];
+/* How a block divides its work: the queries of a warp, and the points of a lane. */
+template <int WARP_QUERIES, int POINTS_A_LANE>
+struct tiling {
+    static constexpr int QUERIES = WARP_QUERIES;
+    static constexpr int LANE_POINTS = POINTS_A_LANE;
+    static constexpr int POINTS = WARP * LANE_POINTS;
+    static constexpr int DIMS = 4096 / POINTS; /* of a slab, so that two fit in 48 KiB */
 
-/* Two slabs of each: one is summed while the other arrives. */
-template <int QUERIES>
-struct slabs {
-    slab_row queries[2][TILE_WARPS * QUERIES];
-    slab_row points[2][TILE_POINTS];
+    /* A row of a slab in shared memory. The padding spreads neighbouring rows over all banks. */
+    using row = float4[DIMS / 4 + 1];
+
+    /* Two slabs of each: one is summed while the other arrives. */
+    struct slabs {
+        row queries[2][TILE_WARPS * QUERIES];
+        row points[2][POINTS];
+    };
 };
 
-/* Starts copying up to TILE_DIMS coordinates of each row to shared memory, a Piece a thread at a
+/* Starts copying a slab's coordinates of each row to shared memory, a Piece a thread at a
  * time, with zeros up to a multiple of four. Rows past `row_count` repeat the last. */
-template <class Piece, int ROWS>
-__device__ void start_copy(slab_row (&slab)[ROWS], const float *rows, int row_count, int dims,
+template <class Piece, int ROWS, int PADDED>
+__device__ void start_copy(float4 (&slab)[ROWS][PADDED], const float *rows, int row_count, int dims,
                            int dims_left) {
+    constexpr int DIMS = 4 * (PADDED - 1);
     constexpr int FLOATS = sizeof(Piece) / sizeof(float);
-    constexpr int ROWS_A_TURN = THREADS * FLOATS / TILE_DIMS;
-    int dim = static_cast<int>(threadIdx.x % (TILE_DIMS / FLOATS)) * FLOATS;
-    int first = static_cast<int>(threadIdx.x / (TILE_DIMS / FLOATS));
+    constexpr int ROWS_A_TURN = THREADS * FLOATS / DIMS;
+    int dim = static_cast<int>(threadIdx.x % (DIMS / FLOATS)) * FLOATS;
+    int first = static_cast<int>(threadIdx.x / (DIMS / FLOATS));
     auto target = [&](int row) {
         return reinterpret_cast<Piece *>(reinterpret_cast<float *>(slab[row]) + dim);
     };
@@ -51,24 +57,25 @@ __device__ void start_copy(slab_row (&slab)[ROWS], const float *rows, int row_co
 
 /* The same for slabs that are whole and wide, as most are. A thread works out its addresses once,
  * since doing that for each slab costs 5% of the kernel's instructions. */
-template <int ROWS>
+template <int ROWS, int PADDED>
 struct whole_copier {
-    static constexpr int ROWS_A_TURN = THREADS * 4 / TILE_DIMS;
+    static constexpr int DIMS = 4 * (PADDED - 1);
+    static constexpr int ROWS_A_TURN = THREADS * 4 / DIMS;
     const float *source;
     float4 *target;
 
-    __device__ whole_copier(slab_row (&slab)[ROWS], const float *rows, int dims)
-        : source(rows + (threadIdx.x / (TILE_DIMS / 4) * dims + threadIdx.x % (TILE_DIMS / 4) * 4)),
-          target(&slab[threadIdx.x / (TILE_DIMS / 4) % ROWS][threadIdx.x % (TILE_DIMS / 4)]) {
+    __device__ whole_copier(float4 (&slab)[ROWS][PADDED], const float *rows, int dims)
+        : source(rows + (threadIdx.x / (DIMS / 4) * dims + threadIdx.x % (DIMS / 4) * 4)),
+          target(&slab[threadIdx.x / (DIMS / 4) % ROWS][threadIdx.x % (DIMS / 4)]) {
     }
 
     __device__ void start(int side, int64_t offset, int dims) const {
-        constexpr int ROW = sizeof(slab_row) / sizeof(float4);
         const float *from = source + offset;
 #pragma unroll
         for (int row = 0; row < ROWS; row += ROWS_A_TURN, from += ROWS_A_TURN * dims) {
-            if (ROWS >= ROWS_A_TURN || threadIdx.x < ROWS * (TILE_DIMS / 4)) {
-                __pipeline_memcpy_async(target + (side * ROWS + row) * ROW, from, sizeof(float4));
+            if (ROWS >= ROWS_A_TURN || threadIdx.x < ROWS * (DIMS / 4)) {
+                __pipeline_memcpy_async(target + (side * ROWS + row) * PADDED, from,
+                                        sizeof(float4));
             }
         }
     }

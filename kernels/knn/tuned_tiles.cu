@@ -1,10 +1,11 @@
 /* Brute force with the selection fused in, so the distance matrix never reaches memory.
  *
- * A warp owns four queries, and each lane four points of a tile, so eight reads of shared memory
- * feed 128 arithmetic instructions, which are what bounds it. Eight queries a warp would need twice
- * the splits, whose lists cost more than the reads saved. It subtracts before it squares, at twice
- * the cost of a matrix product, because |q|^2 + |p|^2 - 2 q.p is not exact. Where the queries alone
- * cannot fill the GPU, blocks split the points, and a second kernel merges their lists. */
+ * A warp owns four queries, and each lane four or eight points of a tile, so a read of shared
+ * memory feeds 16 arithmetic instructions or more, which are what bounds it. Eight queries a warp
+ * would need twice the splits, whose lists cost more than the reads saved. It subtracts before it
+ * squares, at twice the cost of a matrix product, because |q|^2 + |p|^2 - 2 q.p is not exact. Where
+ * the queries alone cannot fill the GPU, blocks split the points, and a second kernel merges their
+ * lists. */
 #include "knn/slabs.cuh"
 #include "knn/tuned.cuh"
 
@@ -20,9 +21,9 @@ struct tile_plan {
 };
 
 /* Adds four dimensions. A lane's points are a warp apart. */
-template <int NORM, int QUERIES>
-__device__ void add_dimensions(float (&sums)[QUERIES][LANE_POINTS], const slab_row *queries,
-                               const slab_row *points, int four) {
+template <int NORM, int QUERIES, int LANE_POINTS, class Row>
+__device__ void add_dimensions(float (&sums)[QUERIES][LANE_POINTS], const Row *queries,
+                               const Row *points, int four) {
     float4 mine[LANE_POINTS];
     float4 shared[QUERIES];
 #pragma unroll
@@ -48,14 +49,17 @@ __device__ void add_dimensions(float (&sums)[QUERIES][LANE_POINTS], const slab_r
 }
 
 /* Offers a finished tile's distances, and clears them for the next. */
-template <int SLOTS, int QUERIES>
+template <int SLOTS, int QUERIES, int LANE_POINTS>
 __device__ void select_from_tile(warp_list<SLOTS> (&best)[QUERIES],
                                  float (&sums)[QUERIES][LANE_POINTS], int first_point,
                                  int points_in_tile) {
-
 #pragma unroll
     for (int q = 0; q < QUERIES; q++) {
-        float nearest = fminf(fminf(sums[q][0], sums[q][1]), fminf(sums[q][2], sums[q][3]));
+        float nearest = sums[q][0];
+#pragma unroll
+        for (int j = 1; j < LANE_POINTS; j++) {
+            nearest = fminf(nearest, sums[q][j]);
+        }
         if (__any_sync(ALL_LANES, nearest < best[q].bound)) {
 #pragma unroll
             for (int j = 0; j < LANE_POINTS; j++) {
@@ -96,22 +100,22 @@ struct block_share {
     }
 };
 
-template <int NORM, int SLOTS, int QUERIES>
+template <int NORM, int SLOTS, class Tile>
 __device__ void scan_points(const wmk_knn_job &job, const block_share &share, bool wide,
-                            warp_list<SLOTS> (&best)[QUERIES]) {
+                            warp_list<SLOTS> (&best)[Tile::QUERIES]) {
     extern __shared__ float4 shared_memory[];
-    auto &queries = reinterpret_cast<slabs<QUERIES> *>(shared_memory)->queries;
-    auto &points = reinterpret_cast<slabs<QUERIES> *>(shared_memory)->points;
+    auto &queries = reinterpret_cast<typename Tile::slabs *>(shared_memory)->queries;
+    auto &points = reinterpret_cast<typename Tile::slabs *>(shared_memory)->points;
     const float *own_queries = job.query_values + share.first_row * job.dims;
     int dims = static_cast<int>(job.dims);
     whole_copier query_copier(queries[0], own_queries, dims);
     whole_copier point_copier(points[0], share.points, dims);
     int last_whole =
-        wide && share.queries == TILE_WARPS * QUERIES ? share.point_count - TILE_POINTS : -1;
+        wide && share.queries == TILE_WARPS * Tile::QUERIES ? share.point_count - Tile::POINTS : -1;
     auto fetch = [&](int side, int point, int dim) {
         int64_t offset = int64_t{point} * dims + dim;
         const float *rows = share.points + offset;
-        if (point <= last_whole && dim + TILE_DIMS <= dims) {
+        if (point <= last_whole && dim + Tile::DIMS <= dims) {
             query_copier.start(side, dim, dims);
             point_copier.start(side, offset, dims);
         } else if (point < share.point_count && wide) {
@@ -123,20 +127,20 @@ __device__ void scan_points(const wmk_knn_job &job, const block_share &share, bo
         }
         __pipeline_commit();
     };
-    float sums[QUERIES][LANE_POINTS] = {};
-    bool has_queries = warp_in_block() * QUERIES < share.queries;
+    float sums[Tile::QUERIES][Tile::LANE_POINTS] = {};
+    bool has_queries = warp_in_block() * Tile::QUERIES < share.queries;
     fetch(0, 0, 0);
-    for (int point = 0, side = 0; point < share.point_count; point += TILE_POINTS) {
-        for (int dim = 0; dim < dims; dim += TILE_DIMS, side ^= 1) {
+    for (int point = 0, side = 0; point < share.point_count; point += Tile::POINTS) {
+        for (int dim = 0; dim < dims; dim += Tile::DIMS, side ^= 1) {
             __pipeline_wait_prior(0);
             __syncthreads();
-            bool ends_tile = dim + TILE_DIMS >= dims;
-            fetch(side ^ 1, ends_tile ? point + TILE_POINTS : point,
-                  ends_tile ? 0 : dim + TILE_DIMS);
-            int dims_here = has_queries ? lesser(dims - dim, TILE_DIMS) : 0;
-            if (dims_here == TILE_DIMS) {
+            bool ends_tile = dim + Tile::DIMS >= dims;
+            fetch(side ^ 1, ends_tile ? point + Tile::POINTS : point,
+                  ends_tile ? 0 : dim + Tile::DIMS);
+            int dims_here = has_queries ? lesser(dims - dim, Tile::DIMS) : 0;
+            if (dims_here == Tile::DIMS) {
 #pragma unroll
-                for (int four = 0; four < TILE_DIMS / 4; four++) {
+                for (int four = 0; four < Tile::DIMS / 4; four++) {
                     add_dimensions<NORM>(sums, queries[side], points[side], four);
                 }
                 continue;
@@ -150,20 +154,20 @@ __device__ void scan_points(const wmk_knn_job &job, const block_share &share, bo
     }
 }
 
-template <int NORM, int SLOTS, int QUERIES>
+template <int NORM, int SLOTS, class Tile>
 __global__ void __launch_bounds__(THREADS, 2) knn_by_tiles(wmk_knn_job job, tile_plan plan) {
-    block_share share(job, plan, uint64_t{TILE_WARPS} * QUERIES);
-    warp_list<SLOTS> best[QUERIES];
+    block_share share(job, plan, uint64_t{TILE_WARPS} * Tile::QUERIES);
+    warp_list<SLOTS> best[Tile::QUERIES];
 #pragma unroll
-    for (int q = 0; q < QUERIES; q++) {
+    for (int q = 0; q < Tile::QUERIES; q++) {
         best[q].clear(job.k);
         /* No distance is below this, so a row that is not in use keeps its empty list. */
-        best[q].bound = warp_in_block() * QUERIES + q < share.queries ? INFINITY : 0;
+        best[q].bound = warp_in_block() * Tile::QUERIES + q < share.queries ? INFINITY : 0;
     }
-    scan_points<NORM>(job, share, plan.wide, best);
+    scan_points<NORM, SLOTS, Tile>(job, share, plan.wide, best);
 #pragma unroll
-    for (int q = 0; q < QUERIES; q++) {
-        int row = warp_in_block() * QUERIES + q;
+    for (int q = 0; q < Tile::QUERIES; q++) {
+        int row = warp_in_block() * Tile::QUERIES + q;
         uint64_t slot = ((share.first_row + row) * plan.splits + share.split) * job.k;
         if (row < share.rows && plan.splits == 1) {
             best[q].store(job.distances + slot, job.indices + slot, job.k);
@@ -198,25 +202,26 @@ __global__ void knn_merge_parts(wmk_knn_job job, tile_plan plan) {
 
 /* Each split fills a list of its own, so splitting stops where that would outweigh the distances.
  */
-static int plan_tiles(const wmk_knn_job &job, uint64_t block_queries, tile_plan &plan) {
+template <class Tile>
+int plan_tiles(const wmk_knn_job &job, tile_plan &plan) {
     int device = 0;
     int multiprocessors = 0;
     WMK_TRY(cudaGetDevice(&device));
     WMK_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
     plan.wide = job.dims % 4 == 0 && aligned_for_float4(job.query_values, job.point_values);
-    plan.query_blocks = divide_up(job.queries, block_queries);
+    plan.query_blocks = divide_up(job.queries, TILE_WARPS * Tile::QUERIES);
     uint64_t blocks = job.batch * plan.query_blocks;
     uint64_t room = 2 * static_cast<uint64_t>(multiprocessors) / blocks;
-    uint64_t worthwhile = job.points / greater<uint64_t>(2 * TILE_POINTS, 8 * job.k);
+    uint64_t worthwhile = job.points / greater<uint64_t>(2 * Tile::POINTS, 8 * job.k);
     plan.splits = greater<uint64_t>(lesser(room, worthwhile), 1);
-    plan.split_points = divide_up(divide_up(job.points, plan.splits), TILE_POINTS) * TILE_POINTS;
+    plan.split_points = divide_up(divide_up(job.points, plan.splits), Tile::POINTS) * Tile::POINTS;
     return 0;
 }
 
-template <int SLOTS, int QUERIES>
+template <int SLOTS, class Tile>
 int search_with(const wmk_knn_job &job, scratch_cutter &scratch, bool launch, cudaStream_t stream) {
     tile_plan plan = {};
-    WMK_TRY(plan_tiles(job, uint64_t{TILE_WARPS} * QUERIES, plan));
+    WMK_TRY(plan_tiles<Tile>(job, plan));
     uint64_t rows = job.batch * job.queries;
     if (plan.splits > 1) {
         plan.part_distances = scratch.take<float>(rows * plan.splits * job.k);
@@ -225,9 +230,8 @@ int search_with(const wmk_knn_job &job, scratch_cutter &scratch, bool launch, cu
     if (!launch) {
         return 0;
     }
-    auto *kernel =
-        job.norm == 2 ? knn_by_tiles<2, SLOTS, QUERIES> : knn_by_tiles<1, SLOTS, QUERIES>;
-    constexpr size_t SHARED_BYTES = sizeof(slabs<QUERIES>);
+    auto *kernel = job.norm == 2 ? knn_by_tiles<2, SLOTS, Tile> : knn_by_tiles<1, SLOTS, Tile>;
+    constexpr size_t SHARED_BYTES = sizeof(typename Tile::slabs);
     WMK_TRY(
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, SHARED_BYTES));
     kernel<<<blocks_for(job.batch * plan.query_blocks * plan.splits, 1), THREADS, SHARED_BYTES,
@@ -238,7 +242,8 @@ int search_with(const wmk_knn_job &job, scratch_cutter &scratch, bool launch, cu
     return cudaGetLastError();
 }
 
-/* A warp's insertions for its queries run one after another, so small jobs give it only one. */
+/* A warp's insertions for its queries run one after another, so small jobs give it only one.
+ * Long tiles select half as often, which pays once the cloud fills many of them. */
 int search_tiles(const wmk_knn_job &job, scratch_cutter &scratch, bool launch,
                  cudaStream_t stream) {
     double work = static_cast<double>(job.batch) * static_cast<double>(job.queries) *
@@ -246,11 +251,15 @@ int search_tiles(const wmk_knn_job &job, scratch_cutter &scratch, bool launch,
     bool few_rows = job.batch * job.queries <= 4096;
     bool small = job.queries <= TILE_WARPS ||
                  (few_rows && work < 4e6 * static_cast<double>(lesser<uint64_t>(job.k + 8, 64)));
+    if (!small && job.k <= WARP && job.dims >= 16 && job.points >= 4096 && work >= 1e9) {
+        return search_with<1, tiling<4, 8>>(job, scratch, launch, stream);
+    }
     return choose_slots(job.k, [&](auto slots) {
         constexpr int SLOTS = decltype(slots)::value;
         constexpr int QUERIES = SLOTS <= 4 ? 4 : 1;
-        return (small ? search_with<SLOTS, 1> : search_with<SLOTS, QUERIES>)(job, scratch, launch,
-                                                                             stream);
+        auto *search =
+            small ? search_with<SLOTS, tiling<1, 4>> : search_with<SLOTS, tiling<QUERIES, 4>>;
+        return search(job, scratch, launch, stream);
     });
 }
 

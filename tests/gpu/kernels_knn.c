@@ -143,6 +143,12 @@ static void wide_tiles_split_points_and_long_lists(void **state) {
     }
 }
 
+static void long_tiles_with_whole_and_partial_slabs(void **state) {
+    (void)state;
+    assert_int_equal(search((wmk_knn_job){1, 1301, 20011, 40, 32, 2}, ON_A_LATTICE, TUNED), 1);
+    assert_int_equal(search((wmk_knn_job){3, 1103, 16411, 19, 5, 1}, RAGGED, TUNED), 1);
+}
+
 static void invalid_jobs_are_refused(void **state) {
     (void)state;
     void *memory = on_device(1024);
@@ -164,11 +170,9 @@ static void invalid_jobs_are_refused(void **state) {
 int main(void) {
     require_gpu();
     const struct CMUnitTest tests[] = {
-        TEST(sizes_round_a_warp_and_a_block),
-        TEST(random_shapes),
-        TEST(the_tree_finds_what_brute_force_does),
-        TEST(wide_tiles_split_points_and_long_lists),
-        TEST(invalid_jobs_are_refused),
+        TEST(sizes_round_a_warp_and_a_block),          TEST(random_shapes),
+        TEST(the_tree_finds_what_brute_force_does),    TEST(wide_tiles_split_points_and_long_lists),
+        TEST(long_tiles_with_whole_and_partial_slabs), TEST(invalid_jobs_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
