@@ -5,7 +5,8 @@ find_library(WARPMARK_CSV_LIBRARY csv REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     support/*.c stats/*.c core/*.c results/*.c report/*.c worker/*.c driver/*.c cli/*.c)
+     support/*.c stats/*.c core/*.c results/*.c compare/*.c report/*.c worker/*.c
+     driver/*.c cli/*.c)
 set(libraries ${WARPMARK_CJSON_LIBRARY} ${WARPMARK_CSV_LIBRARY} m ${CMAKE_DL_LIBS} Threads::Threads)
 
 # Unit tests link these objects, whose names are all still visible.
@@ -19,7 +20,8 @@ target_link_libraries(warpmark_objects PUBLIC ${libraries})
 set(plots ${PROJECT_SOURCE_DIR}/plots)
 warpmark_embed(warpmark_objects plots.h
                PLOT_STYLE ${plots}/style.gp PLOT_SWEEP ${plots}/sweep.gp PLOT_POINTS ${plots}/points.gp
-               PLOT_ROOFLINE ${plots}/roofline.gp PLOT_PHASES ${plots}/phases.gp)
+               PLOT_ROOFLINE ${plots}/roofline.gp PLOT_PHASES ${plots}/phases.gp
+               PLOT_VERDICTS ${plots}/verdicts.gp PLOT_TREND ${plots}/trend.gp)
 warpmark_embed(warpmark_objects page_style.h PAGE_STYLE ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
 
 function(describe_compiler language)

@@ -12,6 +12,18 @@ const option SELECTION_OPTIONS[] = {
     {0},
 };
 
+const option SAMPLING_OPTIONS[] = {
+    {"--budget", "SECONDS", OPTION_SETTING, 0,
+     "the most to sample one case in one round (default 0.02)"},
+    {"--cache", "cold|hot", OPTION_SETTING, 0,
+     "evict the L2 cache before each call, or not (default cold)"},
+    {"--metric", "gpu|wall", OPTION_SETTING, 0,
+     "time every GPU variant this way, whatever its suite says"},
+    {"--timer", "cupti|events", OPTION_SETTING, 0,
+     "the source of gpu times (default: CUPTI if it can be had)"},
+    {0},
+};
+
 const option WORKER_OPTIONS[] = {
     {"--device", "N", OPTION_SETTING, 0, "the GPU to use (default 0)"},
     {"--require-gpu", NULL, OPTION_FLAG, offsetof(request, require_gpu),

@@ -10,6 +10,9 @@
 
 extern const option SELECTION_OPTIONS[];
 
+/* For commands that take rounds. */
+extern const option SAMPLING_OPTIONS[];
+
 /* For commands that start workers. */
 extern const option WORKER_OPTIONS[];
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "support/memory.h"
+#include "support/number.h"
 
 static const option HELP = {"--help", NULL, OPTION_FLAG, offsetof(request, help), "show this text"};
 
@@ -82,6 +83,7 @@ bool request_parse(const command *self, char **words, request *asked, problem *e
     for (; *words != NULL; words++) {
         if (options_ended || **words != '-') {
             text_list_add(&asked->operands, *words);
+            asked->operands_before_dashes += !options_ended;
         } else if (text_equal(*words, "--")) {
             options_ended = true;
         } else if (!parse_option(self, &words, asked, error)) {
@@ -98,6 +100,24 @@ void request_free(request *asked) {
     text_list_free(&asked->setting_values);
 }
 
+bool option_choose(const char *name, const char *value, const char *const *choices, size_t *index,
+                   problem *error) {
+    *index = 0;
+    return value == NULL || name_find_in(choices, "value", value, index, error) ||
+           WITHIN(error, "%s", name);
+}
+
+bool option_count(const char *name, const char *value, int least, int most, int *count,
+                  problem *error) {
+    int64_t number = *count;
+    if (value != NULL && !(integer_parse(value, &number) && number >= least && number <= most)) {
+        return BAD_INPUT(error, "%s: '%.80s' is not a whole number from %d to %d", name, value,
+                         least, most);
+    }
+    *count = (int)number;
+    return true;
+}
+
 void command_print_help(const command *self, const char *program, FILE *stream) {
     fprintf(stream, "Usage: %s %s %s [OPTION...]\n\n%s\n\nOptions:\n", program, self->name,
             self->operands, self->details);
@@ -106,7 +126,7 @@ void command_print_help(const command *self, const char *program, FILE *stream) 
         const option *each = all.items[i];
         char *usage =
             text_format("%s %s", each->name, each->argument != NULL ? each->argument : "");
-        fprintf(stream, "  %-26s %s\n", usage, each->help);
+        fprintf(stream, "  %-29s %s\n", usage, each->help);
         free(usage);
     }
     free(all.items);

@@ -13,11 +13,21 @@ typedef struct request {
     char **words;        /* all of it, ending with NULL */
     const char *program; /* as it was called */
     text_list operands;
+    size_t operands_before_dashes;
     text_list axes;
     text_list setting_names;
     text_list setting_values;
     const char *preset;
     const char *out;
+    const char *format;
+    const char *threshold;
+    const char *rules;
+    const char *fail_on;
+    const char *fail_recent;
+    const char *rounds;
+    const char *confirm;
+    const char *commit;
+    bool allow_mismatch;
     bool require_gpu;
     bool resume;
     bool explain;
@@ -42,7 +52,7 @@ typedef struct command {
     const char *operands;
     const char *summary;
     const char *details;
-    const option *options[4];
+    const option *options[5];
     /* On success, may set *status for cases that failed. */
     bool (*act)(const catalog *suites, const request *asked, exit_status *status, problem *error);
 } command;
@@ -51,6 +61,16 @@ extern const command LIST_COMMAND;
 extern const command CHECK_COMMAND;
 extern const command RUN_COMMAND;
 extern const command REPORT_COMMAND;
+extern const command COMPARE_COMMAND;
+extern const command AB_COMMAND;
+extern const command RECORD_COMMAND;
+extern const command HISTORY_COMMAND;
+extern const command EXPORT_COMMAND;
+
+#define RUN_HELP                                                                                   \
+    "A run is its folder; a CSV file with the columns case, time_ns and, if there were several,\n" \
+    "round; a JSON or CSV file of nvbench or Google Benchmark; or a folder of those, a round "     \
+    "each."
 
 /* For commands that show a run. */
 extern const option PRESENTING_OPTIONS[];
@@ -58,6 +78,14 @@ extern const option PRESENTING_OPTIONS[];
 /* Reads the words after the command's name. Call request_free afterwards. */
 bool request_parse(const command *self, char **words, request *asked, problem *error);
 void request_free(request *asked);
+
+/* Finds an option's value among `choices`, which ends with NULL. No value gives the first. */
+bool option_choose(const char *name, const char *value, const char *const *choices, size_t *index,
+                   problem *error);
+
+/* Reads a whole number. No value leaves *count as it is. */
+bool option_count(const char *name, const char *value, int least, int most, int *count,
+                  problem *error);
 
 void command_print_help(const command *self, const char *program, FILE *stream);
 

@@ -5,12 +5,14 @@
 
 #include "cli/command.h"
 #include "device/device.h"
+#include "report/markup.h"
 #include "support/memory.h"
 #include "worker/protocol.h"
 #include "worker/worker.h"
 
-static const command *const COMMANDS[] = {&LIST_COMMAND, &CHECK_COMMAND, &RUN_COMMAND,
-                                          &REPORT_COMMAND};
+static const command *const COMMANDS[] = {&LIST_COMMAND,   &CHECK_COMMAND,   &RUN_COMMAND,
+                                          &REPORT_COMMAND, &COMPARE_COMMAND, &AB_COMMAND,
+                                          &RECORD_COMMAND, &HISTORY_COMMAND, &EXPORT_COMMAND};
 
 static void print_overview(FILE *stream) {
     const char *program = program_invocation_short_name;
@@ -22,8 +24,8 @@ static void print_overview(FILE *stream) {
     fprintf(
         stream,
         "\n`%s COMMAND --help` gives a command's options, and `--version` the versions.\n"
-        "Exit status: 0 fine; 1 a case is wrong or failed; 2 bad usage or input; 3 the machine\n"
-        "lacks something that was required.\n",
+        "Exit status: 0 fine; 1 a case is slower, wrong, failed or missing; 2 bad usage or input;\n"
+        "3 the machine lacks something that was required.\n",
         program);
 }
 
@@ -95,7 +97,8 @@ int wm_main(int argc, char **argv) {
         ok = LACKING(&error, "cannot write to standard output: %s", strerror(errno));
     }
     if (!ok) {
-        fprintf(stderr, "%s: %s\n", program_invocation_short_name, error.message);
+        fprintf(stderr, "%s: ", program_invocation_short_name);
+        print_line(stderr, "", error.message);
     }
     return (int)(ok ? status : error.status);
 }

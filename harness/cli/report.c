@@ -79,8 +79,7 @@ const command REPORT_COMMAND = {
     "RUN...",
     "print a saved run's tables, and draw its charts and report.html",
     "Prints the tables of saved runs, and draws their charts and report.html. It needs gnuplot,\n"
-    "and no GPU. A RUN is a run's folder, or a CSV file with the columns case, time_ns and, if\n"
-    "there were several, round.",
+    "and no GPU.\n\n" RUN_HELP,
     {OPTIONS, PRESENTING_OPTIONS},
     report,
 };

@@ -30,6 +30,7 @@ static bool begin_or_resume(session *work, const request *asked, problem *error)
     bool selected = asked->preset != NULL || asked->operands.count + asked->axes.count > 0;
     bool ok = !resuming || run_can_resume(work->results, &wanted, selected, error) ||
               WITHIN(error, "cannot resume %s", asked->out);
+    json_set_number(work->results->info, "rounds", (double)work->options.rounds);
     run_free(&wanted);
     return ok;
 }
@@ -93,16 +94,8 @@ static const option OPTIONS[] = {
     {"--out", "DIR", OPTION_TEXT, offsetof(request, out),
      "the folder for the run (default: a new one in results/local)"},
     {"--resume", NULL, OPTION_FLAG, offsetof(request, resume),
-     "finish the run in --out, if there is one"},
+     "finish the run in --out, if there is one, or add rounds to it"},
     {"--rounds", "N", OPTION_SETTING, 0, "fresh processes that time each case (default 5)"},
-    {"--budget", "SECONDS", OPTION_SETTING, 0,
-     "the most to sample one case in one round (default 0.02)"},
-    {"--cache", "cold|hot", OPTION_SETTING, 0,
-     "evict the L2 cache before each call, or not (default cold)"},
-    {"--metric", "gpu|wall", OPTION_SETTING, 0,
-     "time every GPU variant this way, whatever its suite says"},
-    {"--timer", "cupti|events", OPTION_SETTING, 0,
-     "the source of gpu times (default: CUPTI if it can be had)"},
     {"--no-charts", NULL, OPTION_FLAG, offsetof(request, no_charts),
      "leave the charts and report.html for `report`"},
     {0},
@@ -115,6 +108,6 @@ const command RUN_COMMAND = {
     "Checks the selected cases, times those that are right, prints a table for each suite, and\n"
     "saves CSV files, charts and report.html. Exits 1 if any case is wrong or fails. Without a\n"
     "GPU it times the host variants and skips the others.\n\n" SELECTION_HELP,
-    {SELECTION_OPTIONS, OPTIONS, WORKER_OPTIONS, PRESENTING_OPTIONS},
+    {SELECTION_OPTIONS, OPTIONS, SAMPLING_OPTIONS, WORKER_OPTIONS, PRESENTING_OPTIONS},
     run_cases,
 };

@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char WILDCARDS[] = "*?[\\";
-
 static bool is_literal(const char *text) {
-    return strpbrk(text, WILDCARDS) == NULL;
+    return strpbrk(text, GLOB_CHARACTERS) == NULL;
 }
 
 bool glob_matches(const char *glob, const char *id) {
@@ -83,7 +81,7 @@ static bool check_names(const catalog *suites, const text_list *segments, proble
             return !is_literal(name) || check_segments(&suites->suites[i], segments, error);
         }
     }
-    name[strcspn(name, WILDCARDS)] = '\0';
+    name[strcspn(name, GLOB_CHARACTERS)] = '\0';
     size_t index = 0;
     return name_find(&suites->suite_names, "suite", name, &index, error);
 }

@@ -10,23 +10,6 @@ static const char *const PRESET_KEYS[] = {"description", "select", "rounds", "se
                                           "metric",      "timer",  "budget", "timeout", NULL};
 static const char *const ENTRY_KEYS[] = {"description", "suite", "variants", "axes", NULL};
 
-static bool check_keys(const cJSON *object, const char *const *keys, problem *error) {
-    if (!cJSON_IsObject(object)) {
-        return BAD_INPUT(error, "expected an object, in { }");
-    }
-    const cJSON *member = NULL;
-    cJSON_ArrayForEach(member, object) {
-        size_t index = 0;
-        if (!name_find_in(keys, "key", member->string, &index, error)) {
-            return false;
-        }
-        if (json_get(object, member->string) != member) {
-            return BAD_INPUT(error, "the key \"%s\" is given twice", member->string);
-        }
-    }
-    return true;
-}
-
 /* Turns 4, "1:8" or [1, "2^10"] into one list with commas. The caller frees *notation. */
 static bool read_notation(const cJSON *value, char **notation, problem *error) {
     *notation = json_scalar_text(value);
@@ -82,7 +65,7 @@ static bool read_variants(const cJSON *variants, grid *result, problem *error) {
 }
 
 static bool read_entry(const catalog *suites, const cJSON *entry, grid *result, problem *error) {
-    if (!check_keys(entry, ENTRY_KEYS, error)) {
+    if (!json_check_keys(entry, ENTRY_KEYS, error)) {
         return false;
     }
     const char *name = json_text(entry, "suite");
@@ -96,7 +79,7 @@ static bool read_entry(const catalog *suites, const cJSON *entry, grid *result, 
 
 static bool read_preset(const catalog *suites, const cJSON *root, preset *result, settings *options,
                         problem *error) {
-    if (!check_keys(root, PRESET_KEYS, error) || !settings_read(options, root, error)) {
+    if (!json_check_keys(root, PRESET_KEYS, error) || !settings_read(options, root, error)) {
         return false;
     }
     const cJSON *entries = json_get(root, "select");

@@ -46,6 +46,10 @@ bool destination_open(destination *self, const char *path, bool resume, problem 
         self->created = false;
         return BAD_INPUT(error, "another run is writing to %s", self->path);
     }
+    if (file_exists(self->path, "base.log")) {
+        return BAD_INPUT(error, "%s already holds the runs of `ab`; choose another --out",
+                         self->path);
+    }
     if (folder_holds_run(self->path) && !(resume && file_exists(self->path, "run.json"))) {
         return BAD_INPUT(error, "%s already holds a run; choose another --out%s", self->path,
                          resume ? "" : ", or add --resume to finish that run");
@@ -72,11 +76,14 @@ bool run_can_resume(const run *stored, const run *wanted, bool compare_cases, pr
     if (!require_same(stored, wanted, "program_fingerprint", error)) {
         return BAD_INPUT(error, "it began with another program, or another build of this one");
     }
-    static const char *const KEYS[] = {"profiled_by", "seed", "rounds", "cache", "metric", NULL};
+    static const char *const KEYS[] = {"profiled_by", "seed", "cache", "metric", NULL};
     for (const char *const *key = KEYS; *key != NULL; key++) {
         if (!require_same(stored, wanted, *key, error)) {
             return false;
         }
+    }
+    if (json_number(wanted->info, "rounds") < json_number(stored->info, "rounds")) {
+        return BAD_INPUT(error, "it began with more \"rounds\"; they can only be added to");
     }
     bool same = stored->cases.count == wanted->cases.count;
     for (size_t i = 0; same && i < wanted->cases.count; i++) {

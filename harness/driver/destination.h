@@ -18,7 +18,7 @@ bool destination_open(destination *self, const char *path, bool resume, problem 
 void destination_close(destination *self);
 
 /* Checks that `stored` is what `wanted` would become: the same program and, where
- * `compare_cases`, the same cases and settings. */
+ * `compare_cases`, the same cases; and the same settings, but for more rounds. */
 bool run_can_resume(const run *stored, const run *wanted, bool compare_cases, problem *error);
 
 #endif

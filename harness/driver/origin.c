@@ -2,13 +2,14 @@
 
 #include <libgen.h>
 #include <stdlib.h>
-#include <time.h>
+
 #include <unistd.h>
 
 #include "build_info.h"
 #include "device/device.h"
 #include "device/profiler.h"
 #include "driver/program.h"
+#include "support/clock.h"
 #include "support/memory.h"
 #include "support/process.h"
 
@@ -28,10 +29,7 @@ static void describe_commit(cJSON *info) {
 }
 
 static void describe_time_and_place(cJSON *info) {
-    char date[32];
-    time_t now = time(NULL);
-    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
-    json_set_text(info, "date", date);
+    json_set_text(info, "date", clock_date().text);
     char host[256] = "";
     json_set_text(info, "host", gethostname(host, sizeof host - 1) == 0 ? host : NULL);
 }

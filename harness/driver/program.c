@@ -38,10 +38,11 @@ static int add_library(struct dl_phdr_info *library, size_t size, void *fingerpr
     return 0;
 }
 
-label program_fingerprint(void) {
+/* 0 if the file cannot be read. */
+static uint64_t checksum_of_file(const char *path) {
     uint64_t fingerprint = 0;
     uint64_t words[8192] = {0};
-    FILE *stream = fopen(SELF, "re");
+    FILE *stream = fopen(path, "re");
     while (stream != NULL && !feof(stream) && !ferror(stream)) {
         size_t bytes = fread(words, 1, sizeof words, stream);
         fingerprint = hash_at(fingerprint, checksum_of(words, bytes));
@@ -49,6 +50,16 @@ label program_fingerprint(void) {
     if (stream != NULL) {
         fclose(stream);
     }
+    return fingerprint;
+}
+
+bool files_are_equal(const char *a, const char *b) {
+    uint64_t checksum = checksum_of_file(a);
+    return checksum != 0 && checksum == checksum_of_file(b);
+}
+
+label program_fingerprint(void) {
+    uint64_t fingerprint = checksum_of_file(SELF);
     dl_iterate_phdr(add_library, &fingerprint);
     label result;
     snprintf(result.text, sizeof result.text, "%016" PRIx64, fingerprint);

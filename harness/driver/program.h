@@ -12,4 +12,6 @@ bool program_path(const char **path, problem *error);
 /* Of the program's bytes, and of the names, sizes and dates of its shared libraries. */
 label program_fingerprint(void);
 
+bool files_are_equal(const char *a, const char *b);
+
 #endif

@@ -98,15 +98,24 @@ static bool run_pass(session *self, int round, problem *error) {
     return ok;
 }
 
+static int count_retakes(const session *self) {
+    int count = 0;
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach(entry, json_get(self->results->info, "clocks")) {
+        count += json_true(entry, "retaken");
+    }
+    return count;
+}
+
 static void record_conditions(session *self, int round) {
     cJSON *entry = json_append_object(json_get(self->results->info, "clocks"));
     json_set_number(entry, "round", round);
     conditions_write(&self->conditions, entry);
     const char *disturbance = conditions_disturbance(&self->conditions);
-    bool retake = disturbance != NULL && self->retakes < MOST_RETAKES;
+    bool retake = disturbance != NULL && count_retakes(self) < MOST_RETAKES;
     json_set_bool(entry, "retaken", retake);
     if (retake) {
-        self->retakes++;
+
         progress_say(&self->progress, "round %d is taken again: %s", round, disturbance);
         for (size_t i = 0; i < self->results->cases.count; i++) {
             case_drop_round(self->results->cases.items[i], round);

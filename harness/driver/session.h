@@ -19,7 +19,7 @@ typedef struct session {
     progress progress;
     conditions conditions;
     bool monitor_tried;
-    int retakes;
+
     double next_save;
 } session;
 

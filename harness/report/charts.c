@@ -12,7 +12,7 @@
 #include "support/memory.h"
 #include "support/process.h"
 
-enum { LONGEST_STEM = 100 };
+enum { LONGEST_STEM = 200 };
 
 static bool name_is_taken(const chart_list *self, const char *name) {
     for (size_t i = 0; i < self->count; i++) {
@@ -24,8 +24,8 @@ static bool name_is_taken(const chart_list *self, const char *name) {
 }
 
 /* Ids from other tools are free text, and a file's name is not. */
-static char *unique_name(const chart_list *self, const char *suite, const char *subject) {
-    char *stem = text_format("%.*s-%.*s", LONGEST_STEM, suite, LONGEST_STEM, subject);
+static char *unique_name(const chart_list *self, const char *subject) {
+    char *stem = text_format("%.*s", LONGEST_STEM, subject);
     for (char *at = stem; *at != '\0'; at++) {
         bool plain = isascii(*at) && (isalnum(*at) || (*at == '-' && at > stem));
         *at = plain ? *at : '_';
@@ -39,54 +39,20 @@ static char *unique_name(const chart_list *self, const char *suite, const char *
     return name;
 }
 
-typedef struct chart_draft {
-    FILE *stream;
-    char *data;
-    size_t bytes;
-} chart_draft;
-
-static FILE *chart_begin(chart_draft *self) {
+FILE *chart_begin(chart_draft *self) {
     self->stream = must_have(open_memstream(&self->data, &self->bytes));
     return self->stream;
 }
 
-static void chart_finish(chart_list *self, chart_draft *written, chart made, const char *subject) {
+void chart_finish(chart_list *self, chart_draft *written, chart made, const char *subject) {
     fclose(written->stream);
     if (made.height == 0) {
         free(written->data);
         return;
     }
-    made.name = unique_name(self, made.suite, subject);
+    made.name = unique_name(self, subject);
     made.data = written->data;
     *APPEND(self->items, self->count) = made;
-}
-
-static void add_suite(chart_list *self, const run *whole, case_span suite) {
-    chart_draft written;
-    chart made = {.suite = suite.items[0]->suite};
-    sweep_list sweeps = sweeps_of(suite);
-    for (size_t i = 0; i < sweeps.count && i < MOST_SWEEPS_A_SUITE; i++) {
-        const char *axis = sweeps.items[i].axis;
-        made.script = axis != NULL ? PLOT_SWEEP : PLOT_POINTS;
-        made.height = write_race_chart(chart_begin(&written), whole, suite, &sweeps.items[i]);
-        chart_finish(self, &written, made, axis != NULL ? axis : "points");
-    }
-    self->left_out += sweeps.count > MOST_SWEEPS_A_SUITE ? sweeps.count - MOST_SWEEPS_A_SUITE : 0;
-    sweeps_free(&sweeps);
-    made.script = PLOT_ROOFLINE;
-    made.height = write_roofline_chart(chart_begin(&written), whole, suite);
-    chart_finish(self, &written, made, "roofline");
-    made.script = PLOT_PHASES;
-    made.height = write_phase_chart(chart_begin(&written), whole, suite);
-    chart_finish(self, &written, made, "phases");
-}
-
-chart_list charts_of(const run *self) {
-    chart_list charts = {0};
-    for (case_span rest = self->cases, suite; span_take_suite(&rest, &suite);) {
-        add_suite(&charts, self, suite);
-    }
-    return charts;
 }
 
 void charts_free(chart_list *self) {

@@ -1,4 +1,4 @@
-/* A run's charts: which there are, and drawing them with gnuplot. */
+/* Lists of charts, and drawing them with gnuplot. */
 #ifndef REPORT_CHARTS_H
 #define REPORT_CHARTS_H
 
@@ -19,6 +19,17 @@ typedef struct chart_list {
     size_t count;
     size_t left_out; /* sweeps beyond the limit */
 } chart_list;
+
+typedef struct chart_draft {
+    FILE *stream;
+    char *data;
+    size_t bytes;
+} chart_draft;
+
+/* Write a chart's data to the stream between these two. One with no height is dropped. The files
+ * get a name like `subject`. */
+FILE *chart_begin(chart_draft *self);
+void chart_finish(chart_list *self, chart_draft *written, chart made, const char *subject);
 
 /* The run must outlive the list. */
 chart_list charts_of(const run *self);

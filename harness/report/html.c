@@ -6,6 +6,7 @@
 
 #include "page_style.h"
 #include "report/explain.h"
+#include "report/markup.h"
 #include "report/race_table.h"
 #include "report/wording.h"
 #include "support/file.h"
@@ -13,20 +14,10 @@
 static const char *const CELL_CLASSES[] = {"plain", "winner", "tied", "failed"};
 static const char *const CELL_MARKS[] = {"", " *", " ~", ""};
 
-static void put_text(FILE *page, const char *text) {
-    for (; *text != '\0'; text++) {
-        if (strchr("<>&\"'", *text) != NULL) {
-            fprintf(page, "&#%d;", *text);
-        } else {
-            fputc(*text, page);
-        }
-    }
-}
-
 /* `tag` may go on with attributes. */
 static void put_element(FILE *page, const char *tag, const char *text) {
     fprintf(page, "<%s>", tag);
-    put_text(page, text);
+    put_xml(page, text);
     fprintf(page, "</%.*s>\n", (int)strcspn(tag, " "), tag);
 }
 
@@ -44,7 +35,7 @@ static void put_table(FILE *page, const race_table *table) {
         for (size_t column = 0; column < table->columns; column++) {
             const table_cell *cell = &table->cells[row * table->columns + column];
             fprintf(page, "<%s class=\"%s\">", tag, CELL_CLASSES[cell->kind]);
-            put_text(page, cell->text);
+            put_xml(page, cell->text);
             fputs(CELL_MARKS[cell->kind], page);
             if (cell->detail != NULL) {
                 put_element(page, "small", cell->detail);

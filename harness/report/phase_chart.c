@@ -16,23 +16,6 @@ typedef struct breakdown {
     double (*times)[MOST_PARTS]; /* by bar, then by part */
 } breakdown;
 
-/* "void a::b<int>(float *)" gives "b". The caller frees it. */
-static char *short_kernel_name(const char *name) {
-    static const char ANONYMOUS[] = "(anonymous namespace)";
-    const char *start = name;
-    const char *at = name;
-    for (; *at != '\0' && *at != '<'; at++) {
-        if (text_starts_with(at, ANONYMOUS)) {
-            at += strlen(ANONYMOUS) - 1;
-        } else if (*at == '(') {
-            break;
-        } else if (*at == ' ' || *at == ':') {
-            start = at + 1;
-        }
-    }
-    return must_have(strndup(start, (size_t)(at - start)));
-}
-
 static void add_part(breakdown *self, size_t bar, const char *name, double nanoseconds) {
     if (text_list_find(&self->parts, name) < 0 && self->parts.count >= MOST_PARTS - 1) {
         name = "other";
@@ -47,7 +30,7 @@ static void add_bar(breakdown *self, size_t bar) {
         add_part(self, bar, each->phases[i].name, each->phases[i].time_ns);
     }
     for (size_t i = 0; each->phase_count == 0 && i < each->kernel_count; i++) {
-        char *name = short_kernel_name(each->kernels[i].name);
+        char *name = kernel_short_name(&each->kernels[i]);
         add_part(self, bar, name, each->kernels[i].time_ns);
         free(name);
     }
@@ -116,7 +99,7 @@ int write_phase_chart(FILE *data, const run *self, case_span suite) {
     for (size_t bar = 0; bar < shown.bars.count; bar++) {
         add_bar(&shown, bar);
     }
-    const char *card = json_text(json_get(self->info, "gpu"), "name");
+    const char *card = run_gpu_name(self);
     char *point = point_caption(chosen, NULL);
     write_headings(
         data, text_format("%s: time by %s", chosen->suite, shown.by_phase ? "phase" : "kernel"),

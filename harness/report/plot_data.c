@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/memory.h"
 #include "support/text.h"
@@ -86,23 +87,55 @@ void plot_log_axis(FILE *data, const char *axis, extent values, label (*spell)(d
     free(positions);
 }
 
-/* Drops the zeros that three significant digits leave after a round number. */
-static label shorten(label spelled, const char *suffix) {
-    char *unit = NULL;
-    double number = strtod(spelled.text, &unit);
+void plot_close_axis(FILE *data, const char *axis, extent values, label (*spell)(double)) {
+    if (values.high > 2.5 * values.low) {
+        plot_log_axis(data, axis, values, spell);
+        return;
+    }
+    double margin = fmax(0.06 * (values.high - values.low), 0.005 * values.low);
+    double low = values.low - margin;
+    double high = values.high + margin;
+    fprintf(data, "%s_low = %.6e\n%s_high = %.6e\n", axis, low, axis, high);
+    double step = pow(10, floor(log10((high - low) / 3)));
+    step *= high - low > 15 * step ? 5 : high - low > 7 * step ? 2 : 1;
+    size_t count = (size_t)(floor(high / step) - ceil(low / step)) + 1;
+    plot_tics(data, axis, count);
+    for (size_t i = 0; i < count; i++) {
+        double position = (ceil(low / step) + (double)i) * step;
+        plot_tic(data, axis, i, position, spell(position).text);
+    }
+}
+
+char *plot_shortened(const char *text) {
+    enum { HEAD = 36, TAIL = 44 };
+    size_t length = strlen(text);
+    char *cut = length > HEAD + TAIL + 3
+                    ? text_format("%.*s...%s", HEAD, text, text + length - TAIL)
+                    : text_copy(text);
+    char *printable = text_printable(cut);
+    free(cut);
+    return printable;
+}
+
+static label tic_with(double value, const char *gap, const char *unit) {
     label result;
-    snprintf(result.text, sizeof result.text, "%g%s%s", number, unit, suffix);
+    snprintf(result.text, sizeof result.text, "%g%s%s", value, gap, unit);
     return result;
 }
 
+label tic_as_ratio(double value) {
+    return tic_with(value, "", "x");
+}
+
 label tic_as_time(double nanoseconds) {
-    return shorten(time_label(nanoseconds), "");
+    static const char *const UNITS[] = {"ns", "µs", "ms", "s"};
+    size_t unit = 0;
+    for (; unit + 1 < LENGTH(UNITS) && nanoseconds >= 999.99; unit++) {
+        nanoseconds /= 1000;
+    }
+    return tic_with(nanoseconds, " ", UNITS[unit]);
 }
 
 label tic_as_number(double value) {
-    return shorten(number_label(value), "");
-}
-
-label tic_as_ratio(double value) {
-    return shorten(number_label(value), "x");
+    return tic_with(value, "", "");
 }

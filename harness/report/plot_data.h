@@ -30,7 +30,13 @@ void extent_add(extent *self, double value);
 /* AXIS_low, AXIS_high and tics, for a logarithmic axis that shows all of `values`. */
 void plot_log_axis(FILE *data, const char *axis, extent values, label (*spell)(double));
 
-/* For plot_log_axis: "20 µs", "0.5", and "5x". */
+/* The same for values that may lie within a few percent. */
+void plot_close_axis(FILE *data, const char *axis, extent values, label (*spell)(double));
+
+/* A long name without its middle. The caller frees it. */
+char *plot_shortened(const char *text);
+
+/* For those axes: "20 µs", "0.5", and "5x" or "1.025x". */
 label tic_as_time(double nanoseconds);
 label tic_as_number(double value);
 label tic_as_ratio(double value);

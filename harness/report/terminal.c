@@ -1,36 +1,15 @@
 #include "report/terminal.h"
 
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "report/explain.h"
+#include "report/markup.h"
 #include "report/race_table.h"
 #include "report/wording.h"
 #include "support/memory.h"
 
 static const char MARKS[] = {
     [CELL_PLAIN] = ' ', [CELL_WINNER] = '*', [CELL_TIED] = '~', [CELL_FAILED] = '!'};
-
-/* Control characters in a user's text would move the cursor, or worse. */
-static void print_line(FILE *stream, const char *indent, const char *text) {
-    size_t length = strlen(text);
-    while (length > 0 && text[length - 1] == ' ') {
-        length--;
-    }
-    fputs(indent, stream);
-    for (size_t i = 0; i < length; i++) {
-        fputc(iscntrl((unsigned char)text[i]) ? ' ' : text[i], stream);
-    }
-    fputc('\n', stream);
-}
-
-static void print_and_free(FILE *stream, const char *indent, text_list lines) {
-    for (size_t i = 0; i < lines.count; i++) {
-        print_line(stream, indent, lines.items[i]);
-    }
-    text_list_free(&lines);
-}
 
 static size_t *column_widths(const race_table *table) {
     size_t *widths = allocate(table->columns, sizeof *widths);
@@ -92,7 +71,7 @@ static void print_explanations(FILE *stream, case_span suite) {
             free(caption);
             gap = "  ";
         }
-        print_and_free(stream, "    ", lines);
+        print_lines(stream, "    ", lines);
     }
 }
 
@@ -116,7 +95,7 @@ void print_run(FILE *stream, const run *self, bool explain) {
     if (any_winner) {
         print_line(stream, "", RACE_TABLE_LEGEND);
     }
-    print_and_free(stream, "", run_cautions(self));
+    print_lines(stream, "", run_cautions(self));
     print_summary(stream, self);
 }
 

@@ -17,7 +17,7 @@ char *measurement_caption(const run *self, case_span cases) {
             timed = cases.items[i];
         }
     }
-    const char *card = json_text(json_get(self->info, "gpu"), "name");
+    const char *card = run_gpu_name(self);
     const char *cache = json_text(self->info, "cache");
     if (timed != NULL && timed->runs_on == ON_HOST) {
         return text_copy("CPU only, wall time");

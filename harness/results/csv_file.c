@@ -1,7 +1,7 @@
 #include "results/csv_file.h"
 
 #include <csv.h>
-#include <ctype.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +9,7 @@
 #include "support/memory.h"
 #include "support/number.h"
 
-enum { MOST_TITLE_LINES = 20 };
+enum { MOST_TITLE_LINES = 100, MOST_COLUMNS = 2000, LONGEST_CELL = 1 << 20 };
 
 /* Apostrophes count, so that text which already has one in front comes back with it. */
 static bool looks_like_formula(const char *text) {
@@ -29,37 +29,29 @@ void csv_put(FILE *stream, bool first, const char *text) {
     free(cell);
 }
 
-const char *csv_cell(const csv_row *row, const char *heading) {
-    ssize_t column = text_list_find(row->header, heading);
-    return column >= 0 ? row->cells->items[column] : "";
-}
-
-char *csv_number_cell(const csv_row *row, const char *heading) {
-    char *text = text_copy(csv_cell(row, heading));
-    char *comma = strchr(text, ',');
-    if (comma != NULL && row->delimiter != ',') {
-        *comma = '.';
-    }
-    return text;
-}
-
 typedef struct reader {
     struct csv_parser parser;
-    const char *const *required;
-    csv_visitor *visit; /* NULL while looking for the header */
+    const csv_kind *kind;
     void *context;
     problem *error;
     text_list header;
+    size_t header_length; /* without empty cells at its end */
     text_list cells;
-    size_t line;
+    csv_row row;
+    mark_doubt doubt;
     bool failed;
 } reader;
 
 static void take_cell(void *data, size_t length, void *context) {
-    char *raw = must_have(strndup(length > 0 ? data : "", length));
-    const char *text = text_trim(raw);
-    text_list_add(&((reader *)context)->cells, text + (*text == '\'' && looks_like_formula(text)));
-    free(raw);
+    reader *self = context;
+    if (!self->failed && (self->cells.count == MOST_COLUMNS || length > LONGEST_CELL)) {
+        self->failed =
+            !BAD_INPUT(self->error, "a row may have %d cells, of up to 1 MiB each", MOST_COLUMNS);
+    }
+    if (!self->failed) {
+        char *text = text_trim(data);
+        text_list_add(&self->cells, text + (*text == '\'' && looks_like_formula(text)));
+    }
 }
 
 static size_t filled_length(const text_list *cells) {
@@ -71,39 +63,35 @@ static size_t filled_length(const text_list *cells) {
 }
 
 static void consider_header(reader *self) {
-    for (size_t i = 0; i < self->cells.count; i++) {
-        for (char *at = self->cells.items[i]; *at != '\0'; at++) {
-            *at = (char)tolower((unsigned char)*at);
-        }
-    }
-    for (const char *const *name = self->required; *name != NULL; name++) {
-        if (text_list_find(&self->cells, *name) < 0) {
+    for (const char *const *name = self->kind->required; *name != NULL; name++) {
+        if (csv_column(&self->cells, *name) < 0) {
             return;
         }
     }
     self->header = self->cells;
+    self->header_length = filled_length(&self->header);
     self->cells = (text_list){0};
 }
 
 static bool visit_row(reader *self) {
-    size_t least = filled_length(&self->header);
-    if (self->cells.count < least || filled_length(&self->cells) > self->header.count) {
-        return BAD_INPUT(self->error, "the row has %zu cells, but the header has %zu",
-                         self->cells.count, least);
+    if (self->cells.count < self->header_length ||
+        filled_length(&self->cells) > self->header.count) {
+        return BAD_INPUT(self->error, "the row has %zu cells, but the header has %zu%s",
+                         self->cells.count, self->header_length,
+                         self->row.unterminated ? "; the file may be cut off" : "");
     }
     while (self->cells.count < self->header.count) {
         text_list_add(&self->cells, "");
     }
-    csv_row row = {&self->header, &self->cells, (char)csv_get_delim(&self->parser)};
-    return self->visit(&row, self->context, self->error);
+    return self->kind->visit(&self->row, self->context, self->error);
 }
 
 static void take_row(int terminator, void *context) {
-    (void)terminator;
     reader *self = context;
+    self->row.unterminated = terminator < 0;
     if (self->header.count == 0) {
         consider_header(self);
-    } else if (self->visit != NULL && !self->failed && filled_length(&self->cells) > 0) {
+    } else if (!self->failed && filled_length(&self->cells) > 0) {
         self->failed = !visit_row(self);
     }
     text_list_free(&self->cells);
@@ -114,84 +102,126 @@ static int is_blank(unsigned char byte) {
 }
 
 static void reader_begin(reader *self, char delimiter) {
-    csv_init(&self->parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_init(&self->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
     csv_set_delim(&self->parser, (unsigned char)delimiter);
     csv_set_space_func(&self->parser, is_blank);
+    csv_set_blk_size(&self->parser, 1 << 16);
+    self->row = (csv_row){&self->header, &self->cells, delimiter, .doubt = &self->doubt};
 }
 
 static void reader_end(reader *self) {
     csv_free(&self->parser);
     text_list_free(&self->header);
     text_list_free(&self->cells);
+    free(self->doubt.example);
 }
 
 static size_t line_length(const char *text) {
     size_t length = strcspn(text, "\r\n");
-    return length + (text_starts_with(text + length, "\r\n") ? 2 : text[length] != '\0');
+    return length + (text[length] == '\r' && text[length + 1] == '\n' ? 2 : text[length] != '\0');
 }
 
-static bool is_header(const char *line, char delimiter, const char *const *required) {
-    reader probe = {.required = required};
+typedef struct header_place {
+    const char *start;
+    size_t lines_above;
+    char delimiter; /* 0 if there is no header */
+} header_place;
+
+static bool is_header(const char *line, char delimiter, const csv_kind *kind, text_list *header) {
+    problem unused;
+    reader probe = {.kind = kind, .error = &unused};
     reader_begin(&probe, delimiter);
     csv_parse(&probe.parser, line, line_length(line), take_cell, take_row, &probe);
     csv_fini(&probe.parser, take_cell, take_row, &probe);
     bool found = probe.header.count > 0;
+    if (header != NULL) {
+        *header = probe.header;
+        probe.header = (text_list){0};
+    }
     reader_end(&probe);
     return found;
 }
 
-/* Moves *text to the header's line, and returns its delimiter, or 0 if there is none. */
-static char find_header(reader *self, const char **text) {
-    for (; **text != '\0' && self->line < MOST_TITLE_LINES; *text += line_length(*text)) {
-        for (const char *delimiter = ",;\t"; *delimiter != '\0'; delimiter++) {
-            if (is_header(*text, *delimiter, self->required)) {
-                return *delimiter;
+static header_place find_header(const char *text, const csv_kind *kind, text_list *header) {
+    for (size_t line = 0; *text != '\0' && line < MOST_TITLE_LINES;
+         text += line_length(text), line++) {
+        for (const char *each = ",;\t"; *each != '\0' && line_length(text) <= LONGEST_CELL;
+             each++) {
+            if (is_header(text, *each, kind, header)) {
+                return (header_place){text, line, *each};
             }
         }
-        self->line++;
     }
-    return '\0';
+    return (header_place){0};
+}
+
+char csv_find_header(const char *text, const csv_kind *kind, text_list *header) {
+    return find_header(text, kind, header).delimiter;
+}
+
+static bool check_header(const reader *self) {
+    for (const char *const *name = self->kind->required; *name != NULL; name++) {
+        size_t after = (size_t)csv_column(&self->header, *name) + 1;
+        text_list rest = {self->header.items + after, self->header.count - after};
+        if (csv_column(&rest, *name) >= 0) {
+            return BAD_INPUT(self->error, "two columns are named %s", *name);
+        }
+    }
+    return true;
 }
 
 static bool read_rows(reader *self, const char *text) {
-    while (*text != '\0' && !self->failed) {
+    for (const char *start = text; *text != '\0' && !self->failed;) {
         size_t length = line_length(text);
-        self->line++;
+        self->row.line++;
         if (csv_parse(&self->parser, text, length, take_cell, take_row, self) != length) {
             return BAD_INPUT(self->error, "a quotation mark is out of place");
+        }
+        if (text == start && self->header.count > 0 && !check_header(self)) {
+            return false;
         }
         text += length;
     }
     if (!self->failed && csv_fini(&self->parser, take_cell, take_row, self) != 0) {
         return BAD_INPUT(self->error, "the file ends inside quotes; it may be cut off");
     }
+    if (!self->failed && self->doubt.example != NULL && !self->doubt.settled) {
+        self->row.line = self->doubt.line;
+        return BAD_INPUT(self->error,
+                         "'%s' may have a decimal mark or a thousands separator; save the file "
+                         "with commas between cells, decimal points and no such separators",
+                         self->doubt.example);
+    }
     return !self->failed;
 }
 
-static bool report_no_header(const char *path, const char *const *required, problem *error) {
+static bool report_no_header(const char *path, const csv_kind *kind, problem *error) {
     char *names = NULL;
-    for (; *required != NULL; required++) {
-        text_append(&names, ", ", "%s", *required);
+    for (const char *const *name = kind->required; *name != NULL; name++) {
+        text_append(&names, ", ", "%s", *name);
     }
     problem_set(error, EXIT_BAD_INPUT, "%s has no header row with the columns %s", path, names);
     free(names);
     return false;
 }
 
-bool csv_read(const char *path, const char *const *required, csv_visitor *visit, void *context,
-              problem *error) {
-    char *text = NULL;
-    if (!file_read(path, &text, error)) {
-        return false;
+bool csv_read_text(const char *path, const char *text, const csv_kind *kind, void *context,
+                   problem *error) {
+    header_place header = find_header(text, kind, NULL);
+    if (header.delimiter == '\0') {
+        return report_no_header(path, kind, error);
     }
-    reader self = {.required = required, .visit = visit, .context = context, .error = error};
-    const char *start = text;
-    char delimiter = find_header(&self, &start);
-    reader_begin(&self, delimiter);
-    bool ok = delimiter == '\0'
-                  ? report_no_header(path, required, error)
-                  : read_rows(&self, start) || WITHIN(error, "%s, line %zu", path, self.line);
+    reader self = {.kind = kind, .context = context, .error = error};
+    reader_begin(&self, header.delimiter);
+    self.row.line = header.lines_above;
+    bool ok = read_rows(&self, header.start) || WITHIN(error, "%s, line %zu", path, self.row.line);
     reader_end(&self);
+    return ok;
+}
+
+bool csv_read(const char *path, const csv_kind *kind, void *context, problem *error) {
+    char *text = NULL;
+    bool ok = file_read(path, &text, error) && csv_read_text(path, text, kind, context, error);
     free(text);
     return ok;
 }

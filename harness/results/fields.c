@@ -1,7 +1,7 @@
 #include "results/fields.h"
 
 #include <math.h>
-#include <stdio.h>
+
 #include <stdlib.h>
 
 #include "results/run.h"
@@ -92,20 +92,11 @@ void fields_clear(const field_table *table, void *record) {
     }
 }
 
-/* Whole numbers stay exact. Seven digits of any other are more than a timer can tell. */
-static char *spell_measured(double value) {
-    if (!isfinite(value)) {
-        return text_copy("");
-    }
-    char digits[32];
-    snprintf(digits, sizeof digits, "%.7g", value);
-    return number_spell(value == floor(value) ? value : strtod(digits, NULL));
-}
-
 char *field_text(const field *column, const void *record) {
     const void *member = member_of(column, record);
     if (column->type == FIELD_NUMBER) {
-        return spell_measured(*(const double *)member);
+        double value = *(const double *)member;
+        return isfinite(value) ? number_spell(number_as_measured(value)) : text_copy("");
     }
     if (column->type == FIELD_CHOICE) {
         return text_copy(column->choices[*(const int *)member]);

@@ -48,20 +48,34 @@ bool case_has_time(const case_result *self) {
     return self->status == STATUS_OK && self->round_count > 0;
 }
 
-round_samples *case_find_round(const case_result *self, int round) {
-    for (size_t i = self->round_count; i-- > 0;) {
-        if (self->rounds[i].round == round) {
-            return &self->rounds[i];
+/* The position of the first round that is not before this one. */
+static size_t place_of_round(const case_result *self, int round) {
+    size_t low = 0;
+    for (size_t high = self->round_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (self->rounds[middle].round < round) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
-    return NULL;
+    return low;
+}
+
+round_samples *case_find_round(const case_result *self, int round) {
+    size_t place = place_of_round(self, round);
+    return place < self->round_count && self->rounds[place].round == round ? &self->rounds[place]
+                                                                           : NULL;
 }
 
 void case_add_sample(case_result *self, int round, double time_ns) {
     round_samples *samples = case_find_round(self, round);
     if (samples == NULL) {
-        samples = APPEND(self->rounds, self->round_count);
-        samples->round = round;
+        size_t place = place_of_round(self, round);
+        round_samples *last = APPEND(self->rounds, self->round_count);
+        samples = &self->rounds[place];
+        memmove(samples + 1, samples, (size_t)(last - samples) * sizeof *samples);
+        *samples = (round_samples){.round = round};
     }
     *APPEND(samples->times, samples->count) = time_ns;
 }
@@ -96,6 +110,26 @@ char *case_axis_value(const case_result *self, const char *axis) {
     return NULL;
 }
 
+char *kernel_short_name(const kernel_summary *self) {
+    static const char ANONYMOUS[] = "(anonymous namespace)";
+    const char *start = self->name;
+    const char *at = self->name;
+    for (; *at != '\0' && *at != '<'; at++) {
+        if (text_starts_with(at, ANONYMOUS)) {
+            at += strlen(ANONYMOUS) - 1;
+        } else if (*at == '(') {
+            break;
+        } else if (*at == ' ' || *at == ':') {
+            start = at + 1;
+        }
+    }
+    return must_have(strndup(start, (size_t)(at - start)));
+}
+
+const char *run_gpu_name(const run *self) {
+    return json_text(json_get(self->info, "gpu"), "name");
+}
+
 static int by_id(const void *a, const void *b) {
     return strcmp(((const case_result *)a)->id, ((const case_result *)b)->id);
 }
@@ -112,6 +146,19 @@ case_result *run_add(run *self, const char *id) {
     must_have(tsearch(added, &self->index, by_id));
     *APPEND(self->cases.items, self->cases.count) = added;
     return added;
+}
+
+bool run_find_or_add(run *self, const char *id, case_result **found, problem *error) {
+    /* A file's rows mostly come case by case. */
+    *found = self->cases.count > 0 ? self->cases.items[self->cases.count - 1] : NULL;
+    if (*found == NULL || !text_equal((*found)->id, id)) {
+        *found = run_find(self, id);
+    }
+    if (*found == NULL && self->cases.count == MOST_CASES) {
+        return BAD_INPUT(error, "there are more cases than the limit of %d", MOST_CASES);
+    }
+    *found = *found != NULL ? *found : run_add(self, id);
+    return true;
 }
 
 /* A case with the positions of the first cases of its suite and of its point, and its own. */

@@ -6,7 +6,11 @@
 #include "support/json.h"
 #include "support/text.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, MOST_CASES = 1000000 };
+
+/* The "source" of a run that another tool made. */
+#define SOURCE_NVBENCH "nvbench"
+#define SOURCE_GBENCH "Google Benchmark"
 
 /* In each of these enumerations, zero is written as an empty cell. */
 typedef enum case_status {
@@ -85,7 +89,7 @@ typedef struct case_result {
     phase_time *phases;
     size_t phase_count;
 
-    round_samples *rounds;
+    round_samples *rounds; /* in order */
     size_t round_count;
 
     /* Derived from the above by run_summarize. */
@@ -110,7 +114,7 @@ typedef struct case_span {
 
 /* All zeros is an empty run. */
 typedef struct run {
-    cJSON *info; /* run.json, or NULL for bare samples */
+    cJSON *info; /* run.json, what another tool's file says in its terms, or NULL */
     case_span cases;
     void *index;
 } run;
@@ -129,10 +133,19 @@ void case_drop_samples(case_result *self);
 /* The value of an axis in the case's id, or NULL. The caller frees it. */
 char *case_axis_value(const case_result *self, const char *axis);
 
+/* "void a::b<int>(float *)" gives "b". The caller frees it. */
+char *kernel_short_name(const kernel_summary *self);
+
+/* NULL where there was none, or the run does not say. */
+const char *run_gpu_name(const run *self);
+
 case_result *run_find(const run *self, const char *id);
 
 /* Adds a case whose id is not there yet. The run owns it. */
 case_result *run_add(run *self, const char *id);
+
+/* For readers: finds the case or adds it, up to a limit. */
+bool run_find_or_add(run *self, const char *id, case_result **found, problem *error);
 
 /* Brings each suite's cases together, and each point's, in the order of their first cases. */
 void run_group(run *self);

@@ -78,9 +78,7 @@ static void write_timings(FILE *stream, const run *self) {
 }
 
 static void write_info(FILE *stream, const run *self) {
-    char *text = must_have(cJSON_Print(self->info));
-    fprintf(stream, "%s\n", text);
-    free(text);
+    json_print(stream, self->info);
 }
 
 /* In the order in which they are put in place: a file never claims more than earlier ones hold. */

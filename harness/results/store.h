@@ -7,8 +7,9 @@
 /* Summarizes the run and replaces the folder's files. On failure the earlier ones stay. */
 bool run_save(run *self, const char *folder, problem *error);
 
-/* Reads a run folder, or a bare CSV of samples, into an empty run, and summarizes it. Call
- * run_free afterwards, whether or not this succeeds. */
+/* Reads into an empty run, and summarizes it: a run folder, a bare CSV of samples, a file of
+ * nvbench or Google Benchmark, or a folder of such files. Call run_free afterwards, whether or not
+ * this succeeds. */
 bool run_load(const char *path, run *self, problem *error);
 
 /* Whether saving here would replace a run, or a part of one. */

@@ -14,12 +14,16 @@ static int ascending(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+void sort_numbers(double *values, size_t count) {
+    qsort(values, count, sizeof *values, ascending);
+}
+
 static double *sorted_copy(const double *values, size_t count) {
     double *sorted = allocate(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++) {
         sorted[i] = values[i];
     }
-    qsort(sorted, count, sizeof *sorted, ascending);
+    sort_numbers(sorted, count);
     return sorted;
 }
 
@@ -47,16 +51,31 @@ bool median_is_stable(const double *values, size_t count, double fraction, doubl
     return stable;
 }
 
-static double variance_of_logs(const double *values, size_t count) {
-    double mean = 0;
+double mean_of(const double *values, size_t count) {
+    double sum = 0;
     for (size_t i = 0; i < count; i++) {
-        mean += log(values[i]) / (double)count;
+        sum += values[i];
     }
+    return sum / (double)count;
+}
+
+double variance_of(const double *values, size_t count) {
+    double mean = mean_of(values, count);
     double squares = 0;
     for (size_t i = 0; i < count; i++) {
-        squares += pow(log(values[i]) - mean, 2);
+        squares += (values[i] - mean) * (values[i] - mean);
     }
-    return squares / (double)(count - 1);
+    return count > 1 ? squares / (double)(count - 1) : NAN;
+}
+
+double variance_of_logs(const double *values, size_t count) {
+    double *logs = allocate(count, sizeof *logs);
+    for (size_t i = 0; i < count; i++) {
+        logs[i] = log(values[i]);
+    }
+    double variance = variance_of(logs, count);
+    free(logs);
+    return variance;
 }
 
 static interval around(double value, double log_variance, double freedom) {

@@ -17,7 +17,11 @@ typedef struct estimate {
     size_t rounds;
 } estimate;
 
+void sort_numbers(double *values, size_t count);
 double median_of(const double *values, size_t count);
+double mean_of(const double *values, size_t count);
+double variance_of(const double *values, size_t count);
+double variance_of_logs(const double *values, size_t count);
 
 /* Whether more samples would move the median by less than `fraction` of it or one `tick`. */
 bool median_is_stable(const double *values, size_t count, double fraction, double tick);

@@ -9,7 +9,6 @@
 #include "support/text.h"
 
 static const off_t LARGEST_FILE = (off_t)1 << 30;
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 static bool read_stream(FILE *stream, const char *path, char **text, problem *error) {
     struct stat status;
@@ -53,6 +52,10 @@ bool file_exists(const char *folder, const char *name) {
     bool exists = access(path, F_OK) == 0;
     free(path);
     return exists;
+}
+
+bool file_is_program(const char *path) {
+    return access(path, X_OK) == 0 && !file_exists(path, ".");
 }
 
 bool folder_make(const char *path, problem *error) {

@@ -6,10 +6,13 @@
 
 #include "support/problem.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* Reads UTF-8 text, without its byte-order mark. The caller frees *text. */
 bool file_read(const char *path, char **text, problem *error);
 
 bool file_exists(const char *folder, const char *name);
+bool file_is_program(const char *path);
 
 /* Makes a folder and any missing parents. */
 bool folder_make(const char *path, problem *error);

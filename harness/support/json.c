@@ -9,17 +9,26 @@
 #include "support/number.h"
 #include "support/text.h"
 
+static const size_t LONGEST_TEXT = (size_t)256 << 20;
+
 static bool report_syntax(const char *text, const char *position, problem *error) {
     size_t line = 1;
     const char *line_start = text;
+    long depth = 0;
     for (const char *at = text; at < position; at++) {
+        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
         if (*at == '\n') {
             line++;
             line_start = at + 1;
         }
     }
-    if (*position == '\0') {
-        return BAD_INPUT(error, "line %zu: the JSON ends too soon", line);
+    if (depth >= CJSON_NESTING_LIMIT) {
+        return BAD_INPUT(error, "line %zu: the JSON nests deeper than the limit of %d", line,
+                         CJSON_NESTING_LIMIT);
+    }
+    if (*position == '\0' ||
+        (position > text && position[-1] == '"' && strchr(position, '"') == NULL)) {
+        return BAD_INPUT(error, "line %zu: the JSON ends too soon; it may be cut off", line);
     }
     int shown = (int)strcspn(position, "\r\n");
     return BAD_INPUT(error, "line %zu, column %td: not valid JSON near '%.*s'", line,
@@ -27,6 +36,10 @@ static bool report_syntax(const char *text, const char *position, problem *error
 }
 
 bool json_parse(const char *text, cJSON **object, problem *error) {
+    *object = NULL;
+    if (strlen(text) > LONGEST_TEXT) {
+        return BAD_INPUT(error, "the JSON is larger than the limit of 256 MiB");
+    }
     const char *end = text;
     *object = cJSON_ParseWithOpts(text, &end, true);
     if (*object == NULL) {
@@ -103,6 +116,44 @@ void json_set_number(cJSON *object, const char *key, double value) {
 
 void json_set_bool(cJSON *object, const char *key, bool value) {
     json_set(object, key, cJSON_CreateBool(value));
+}
+
+void json_set_measured(cJSON *object, const char *key, double value) {
+    json_set_number(object, key, number_as_measured(value));
+}
+
+void json_set_texts(cJSON *object, const char *key, text_list texts) {
+    cJSON *array = must_have(cJSON_CreateArray());
+    for (size_t i = 0; i < texts.count; i++) {
+        char *text = text_printable(texts.items[i]);
+        cJSON_AddItemToArray(array, cJSON_CreateString(text));
+        free(text);
+    }
+    json_set(object, key, array);
+    text_list_free(&texts);
+}
+
+void json_print(FILE *stream, const cJSON *value) {
+    char *text = must_have(cJSON_Print(value));
+    fprintf(stream, "%s\n", text);
+    free(text);
+}
+
+bool json_check_keys(const cJSON *object, const char *const *keys, problem *error) {
+    if (!cJSON_IsObject(object)) {
+        return BAD_INPUT(error, "expected an object, in { }");
+    }
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach(member, object) {
+        size_t index = 0;
+        if (!name_find_in(keys, "key", member->string, &index, error)) {
+            return false;
+        }
+        if (json_get(object, member->string) != member) {
+            return BAD_INPUT(error, "the key \"%s\" is given twice", member->string);
+        }
+    }
+    return true;
 }
 
 cJSON *json_append_object(cJSON *array) {

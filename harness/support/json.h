@@ -3,12 +3,18 @@
 #define SUPPORT_JSON_H
 
 #include <cjson/cJSON.h>
+#include <stdio.h>
 
-#include "support/problem.h"
+#include "support/text.h"
 
 /* Parses a whole text that holds one object. An error names its line and column. */
 bool json_parse(const char *text, cJSON **object, problem *error);
 bool json_read(const char *path, cJSON **object, problem *error);
+
+void json_print(FILE *stream, const cJSON *value);
+
+/* Checks that it is an object, with each key once and among `keys`, which ends with NULL. */
+bool json_check_keys(const cJSON *object, const char *const *keys, problem *error);
 
 /* These accept a NULL object. A member that is absent or of another type gives NULL, NaN or
  * false. */
@@ -28,6 +34,10 @@ void json_set(cJSON *object, const char *key, cJSON *value);
 void json_set_text(cJSON *object, const char *key, const char *value);
 void json_set_number(cJSON *object, const char *key, double value);
 void json_set_bool(cJSON *object, const char *key, bool value);
+
+/* The same for a number with only its meaningful digits, and for a list, which it frees. */
+void json_set_measured(cJSON *object, const char *key, double value);
+void json_set_texts(cJSON *object, const char *key, text_list texts);
 
 /* Adds an empty object to an array and returns it. */
 cJSON *json_append_object(cJSON *array);

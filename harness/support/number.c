@@ -67,6 +67,12 @@ char *number_spell(double value) {
     return text_format("%.*f", decimals > 0 ? decimals : 0, value);
 }
 
+double number_as_measured(double value) {
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.7g", value);
+    return value == floor(value) ? value : strtod(digits, NULL);
+}
+
 static label three_digits(double value, const char *prefix, const char *unit) {
     label result;
     double magnitude = fabs(value);
@@ -93,6 +99,15 @@ label time_label(double nanoseconds) {
     static const char *const prefixes[] = {"n", "µ", "m", ""};
     size_t steps = scale_down(&nanoseconds, 1000, LENGTH(prefixes) - 1);
     return three_digits(nanoseconds, prefixes[steps], "s");
+}
+
+label change_label(double ratio) {
+    label result = {""};
+    if (isfinite(ratio)) {
+        snprintf(result.text, sizeof result.text, ratio < 100 ? "%+.1f%%" : "%+.3g%%",
+                 100 * (ratio - 1));
+    }
+    return result;
 }
 
 label bytes_label(double bytes) {

@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The times that a file may hold, in its own unit. Ratios of them stay finite. */
+#define SHORTEST_TIME 1e-15
+#define LONGEST_TIME 1e18
+
 /* A short text by value, so that it can be used inside a call: printf("%s", f(x).text). */
 typedef struct label {
     char text[48];
@@ -19,11 +23,17 @@ bool integer_parse(const char *text, int64_t *value);
 /* Plain decimal with no exponent, in the fewest digits that read back the same. Caller frees. */
 char *number_spell(double value);
 
+/* Whole numbers stay exact. Seven digits of any other are more than a timer can tell. */
+double number_as_measured(double value);
+
 /* Three significant digits: "0.0123", "12.3", "1230". */
 label number_label(double value);
 
 label time_label(double nanoseconds);
 label bytes_label(double bytes);
+
+/* A ratio of 1.052 is "+5.2%". NaN gives an empty text. */
+label change_label(double ratio);
 
 /* With a decimal prefix: rate_label(3e12, "B/s") is "3.00 TB/s". */
 label rate_label(double value, const char *unit);

@@ -1,6 +1,8 @@
 #include "support/text.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,6 +56,11 @@ bool text_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool text_ends_with(const char *text, const char *suffix) {
+    size_t length = strlen(text);
+    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
+}
+
 char *text_trim(char *text) {
     while (isspace((unsigned char)*text)) {
         text++;
@@ -66,18 +73,54 @@ char *text_trim(char *text) {
     return text;
 }
 
+char *text_escape(const char *text, const char *special) {
+    char *escaped = allocate(2 * strlen(text) + 1, 1);
+    for (char *end = escaped; *text != '\0'; *end++ = *text++) {
+        end = stpcpy(end, strchr(special, *text) != NULL ? "\\" : "");
+    }
+    return escaped;
+}
+
 char *text_for_shell(const char *text) {
     bool plain = *text != '\0';
-    char *quoted = text_copy("'");
+    char *quoted = allocate(4 * strlen(text) + 3, 1);
+    char *end = stpcpy(quoted, "'");
     for (const char *at = text; *at != '\0'; at++) {
         plain &= isalnum((unsigned char)*at) || strchr("_-+./=,:", *at) != NULL;
-        text_append(&quoted, *at == '\'' ? "'\\'" : "", "%c", *at);
+        end = stpcpy(end, *at == '\'' ? "'\\'" : "");
+        *end++ = *at;
     }
-    text_append(&quoted, "", "'");
+    *end = '\'';
     if (plain) {
         text_replace(&quoted, text);
     }
     return quoted;
+}
+
+size_t text_utf8_length(const char *text) {
+    static iconv_t decoder;
+    decoder = decoder != NULL ? decoder : iconv_open("WCHAR_T", "UTF-8");
+    char *rest = (char *)text;
+    for (size_t left = strlen(text); left > 0;) {
+        wchar_t decoded[256];
+        char *out = (char *)decoded;
+        size_t room = sizeof decoded;
+        if (iconv(decoder, &rest, &left, &out, &room) == (size_t)-1 && errno != E2BIG) {
+            break;
+        }
+    }
+    return (size_t)(rest - text);
+}
+
+char *text_printable(const char *text) {
+    char *copy = text_copy(text);
+    for (char *at = copy + text_utf8_length(copy); *at != '\0'; at += text_utf8_length(at)) {
+        *at = '?';
+    }
+    for (char *at = copy; *at != '\0'; at++) {
+        *at = iscntrl((unsigned char)*at) ? (char)' ' : *at;
+    }
+    return copy;
 }
 
 size_t text_width(const char *text) {
@@ -94,6 +137,12 @@ void text_list_take(text_list *list, char *text) {
 
 void text_list_add(text_list *list, const char *text) {
     text_list_take(list, text_copy(text));
+}
+
+void text_list_add_all(text_list *list, const text_list *others) {
+    for (size_t i = 0; i < others->count; i++) {
+        text_list_add(list, others->items[i]);
+    }
 }
 
 void text_list_add_once(text_list *list, const char *text) {

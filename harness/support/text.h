@@ -23,12 +23,26 @@ void text_append(char **text, const char *separator, const char *format, ...)
 /* Either may be NULL. */
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
 
 /* Cuts white space from both ends, in place, and returns the new start. */
 char *text_trim(char *text);
 
+#define GLOB_CHARACTERS "*?[\\"
+#define REGEX_CHARACTERS "\\^$.|?*+()[{"
+
+/* With a backslash before each of the `special` characters. */
+char *text_escape(const char *text, const char *special);
+
 /* The text as one word of a shell's command, quoted if need be. */
 char *text_for_shell(const char *text);
+
+/* The bytes at the start of the text that are valid UTF-8. */
+size_t text_utf8_length(const char *text);
+
+/* With spaces for control characters, which would move the cursor or worse, and with question
+ * marks for bytes that are not UTF-8. */
+char *text_printable(const char *text);
 
 /* The characters, not bytes, in UTF-8 text. */
 size_t text_width(const char *text);
@@ -41,6 +55,7 @@ typedef struct text_list {
 
 void text_list_add(text_list *list, const char *text);
 void text_list_take(text_list *list, char *text);
+void text_list_add_all(text_list *list, const text_list *others);
 void text_list_add_once(text_list *list, const char *text);
 ssize_t text_list_find(const text_list *list, const char *text);
 void text_list_free(text_list *list);

@@ -170,6 +170,7 @@ void untimed_launch(wm_case *c) {
 
 } // namespace
 
+/* NOLINTNEXTLINE(cert-err58-cpp): the lambdas do not run until they are called. */
 WM_SUITE(
     fault, .setup = setup, .reference = reference,
     .variants = {

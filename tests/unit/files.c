@@ -63,7 +63,7 @@ static void text_is_no_formula_and_comes_back_whole(void **state) {
     assert_contains(read_file("texts.csv"), "\n'=1+1\n'@x\n'-plain\n'+a\n''=1\n'tis\n-1.5\n");
     const char *const *next = texts;
     problem error;
-    assert_true(csv_read("texts.csv", (const char *[]){"text", NULL}, expect_text, &next, &error));
+    assert_true(csv_read("texts.csv", &(csv_kind){{"text"}, expect_text}, &next, &error));
     assert_ptr_equal(next, texts + LENGTH(texts));
 }
 

@@ -1,0 +1,53 @@
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "cli/judging.h"
+#include "results/store.h"
+#include "support/memory.h"
+
+static bool compare(const catalog *suites, const request *asked, exit_status *status,
+                    problem *error) {
+    (void)suites;
+    size_t count = asked->operands.count;
+    if (count < 2) {
+        return BAD_INPUT(error, "name the base run, and then one or more new runs");
+    }
+    rules allowed;
+    side *sides = allocate(count, sizeof *sides);
+    comparison whole = {
+        .sides = sides, .side_count = count, .allowed = &allowed, .program = asked->program};
+    bool ok = choose_rules(asked, &allowed, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        sides[i].name = asked->operands.items[i];
+        ok = run_load(sides[i].name, &sides[i].results, error);
+    }
+    ok = ok && comparison_match(&whole, error);
+    if (ok) {
+        comparison_measure(&whole);
+        comparison_judge(&whole);
+        ok = present_comparison(&whole, asked, asked->out, status, error);
+    }
+    comparison_free(&whole);
+    for (size_t i = 0; i < count; i++) {
+        run_free(&sides[i].results);
+    }
+    free(sides);
+    rules_free(&allowed);
+    return ok;
+}
+
+static const option OPTIONS[] = {
+    {"--out", "DIR", OPTION_TEXT, offsetof(request, out),
+     "also save every format there, and a chart"},
+    {0},
+};
+
+const command COMPARE_COMMAND = {
+    "compare",
+    "BASE NEW...",
+    "judge saved runs against a base, and say what changed",
+    "Judges each NEW run against BASE, case by case, worst first. Exits 1 if a case is slower,\n"
+    "failed, missing or newly skipped.\n\n" RUN_HELP,
+    {JUDGING_OPTIONS, OPTIONS},
+    compare,
+};

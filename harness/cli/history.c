@@ -1,0 +1,81 @@
+#include <stddef.h>
+
+#include "cli/judging.h"
+#include "report/changes.h"
+#include "stats/changes.h"
+
+static const char *const FORMAT_NAMES[] = {"table", "json", "csv", "markdown", NULL};
+static void (*const PRINTERS[])(FILE *stream, const trends *self) = {
+    changes_print_table, changes_print_json, changes_print_csv, changes_print_markdown};
+
+/* Many commits show a smaller change than two runs can. */
+static const double THRESHOLD = 0.01;
+
+enum { MOST_RECENT = 1000000000 };
+
+static bool draw(const trends *found, const request *asked, problem *error) {
+    size_t drawn = 0;
+    if (!changes_draw(found, asked->out, asked->png, &drawn, error)) {
+        return false;
+    }
+    fprintf(stderr, "Drew %zu of %zu series in %s\n", drawn, found->count, asked->out);
+    return true;
+}
+
+static bool show_history(const catalog *suites, const request *asked, exit_status *status,
+                         problem *error) {
+    (void)suites;
+    if (asked->operands.count == 0) {
+        return BAD_INPUT(error, "name the history's CSV file");
+    }
+    const char *path = asked->operands.items[0];
+    text_list globs = {asked->operands.items + 1, asked->operands.count - 1};
+    rules allowed = {.threshold = THRESHOLD};
+    history whole = {0};
+    size_t format = 0;
+    int recent = 0;
+    bool ok = option_choose("--format", asked->format, FORMAT_NAMES, &format, error) &&
+              option_count("--fail-recent", asked->fail_recent, SHORTEST_LEVEL, MOST_RECENT,
+                           &recent, error) &&
+              choose_thresholds(asked, &allowed, error) &&
+              csv_read(path, &HISTORY_CSV, &whole, error);
+    trends found = ok ? trends_find(&whole, &globs, &allowed, (size_t)recent) : (trends){0};
+    ok = ok &&
+         (found.count > 0 ||
+          BAD_INPUT(error, whole.count > 0 ? "no case in %s matches" : "%s holds no times", path));
+    if (ok) {
+        PRINTERS[format](stdout, &found);
+        fflush(stdout);
+        *status = trends_failures(&found) > 0 ? EXIT_BAD_CASE : EXIT_FINE;
+    }
+    ok = ok && (asked->out == NULL || draw(&found, asked, error));
+    trends_free(&found);
+    history_free(&whole);
+    rules_free(&allowed);
+    return ok;
+}
+
+static const option OPTIONS[] = {
+    {"--format", "FORMAT", OPTION_TEXT, offsetof(request, format),
+     "table (default), json, csv or markdown"},
+    {"--threshold", "PERCENT", OPTION_TEXT, offsetof(request, threshold),
+     "the least change that counts (default 1)"},
+    {"--rules", "FILE.json", OPTION_TEXT, offsetof(request, rules),
+     "thresholds by glob, and intended slowdowns"},
+    {"--fail-recent", "N", OPTION_TEXT, offsetof(request, fail_recent),
+     "exit 1 if a slowdown began in the last N commits, and holds"},
+    {"--out", "DIR", OPTION_TEXT, offsetof(request, out), "draw a chart for each series there"},
+    {"--png", NULL, OPTION_FLAG, offsetof(request, png), "draw the charts as PNG as well as SVG"},
+    {0},
+};
+
+const command HISTORY_COMMAND = {
+    "history",
+    "HISTORY.csv [GLOB...]",
+    "find the commits at which times changed",
+    "Finds where each case's time moved to a new level, and names the first commit there. A level\n"
+    "needs three commits. A history has the columns commit, case and time_ns, oldest first, and\n"
+    "`record` adds to it.",
+    {OPTIONS},
+    show_history,
+};

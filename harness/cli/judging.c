@@ -1,0 +1,87 @@
+#include "cli/judging.h"
+
+#include <stddef.h>
+
+#include "report/verdicts.h"
+#include "support/file.h"
+#include "support/memory.h"
+
+const option JUDGING_OPTIONS[] = {
+    {"--threshold", "PERCENT", OPTION_TEXT, offsetof(request, threshold),
+     "the least change that counts (default 2)"},
+    {"--rules", "FILE.json", OPTION_TEXT, offsetof(request, rules),
+     "thresholds by glob; intended slowdowns, removals and renames"},
+    {"--fail-on", "slower|inconclusive", OPTION_TEXT, offsetof(request, fail_on),
+     "the mildest verdict that fails (default slower)"},
+    {"--allow-mismatch", NULL, OPTION_FLAG, offsetof(request, allow_mismatch),
+     "compare across GPU models, timers or cache modes"},
+    {"--format", "FORMAT", OPTION_TEXT, offsetof(request, format),
+     "table (default), json, csv, markdown or junit"},
+    {"--png", NULL, OPTION_FLAG, offsetof(request, png), "draw the chart as PNG as well as SVG"},
+    {0},
+};
+
+static const char *const FORMAT_NAMES[] = {"table", "json", "csv", "markdown", "junit", NULL};
+
+static const struct {
+    const char *file;
+    void (*print)(FILE *stream, const comparison *self);
+} FORMATS[] = {
+    {"comparison.txt", verdicts_print_table}, {"comparison.json", verdicts_print_json},
+    {"comparison.csv", verdicts_print_csv},   {"comparison.md", verdicts_print_markdown},
+    {"comparison.xml", verdicts_print_junit},
+};
+
+bool choose_thresholds(const request *asked, rules *allowed, problem *error) {
+    return (asked->rules == NULL || rules_read(allowed, asked->rules, error)) &&
+           (asked->threshold == NULL ||
+            percent_parse(asked->threshold, &allowed->threshold, error) ||
+            WITHIN(error, "--threshold"));
+}
+
+bool choose_rules(const request *asked, rules *allowed, problem *error) {
+    static const char *const MILDEST[] = {"slower", "inconclusive", NULL};
+    *allowed = DEFAULT_RULES;
+    size_t mildest = 0;
+    size_t format = 0;
+    bool ok = option_choose("--format", asked->format, FORMAT_NAMES, &format, error) &&
+              option_choose("--fail-on", asked->fail_on, MILDEST, &mildest, error) &&
+              choose_thresholds(asked, allowed, error);
+    allowed->fail_inconclusive = mildest > 0;
+    allowed->allow_mismatch = asked->allow_mismatch;
+    return ok;
+}
+
+static bool save_formats(const comparison *judged, const char *folder, problem *error) {
+    bool ok = folder_make(folder, error);
+    for (size_t i = 0; ok && i < LENGTH(FORMATS); i++) {
+        draft file;
+        ok = draft_begin(&file, folder, FORMATS[i].file, error);
+        if (ok) {
+            FORMATS[i].print(file.stream, judged);
+            ok = drafts_finish(&file, 1, error);
+        }
+    }
+    return ok;
+}
+
+bool present_comparison(const comparison *judged, const request *asked, const char *folder,
+                        exit_status *status, problem *error) {
+    size_t format = 0;
+    option_choose("--format", asked->format, FORMAT_NAMES, &format, error);
+    FORMATS[format].print(stdout, judged);
+    fflush(stdout);
+    *status = comparison_failures(judged) > 0 ? EXIT_BAD_CASE : EXIT_FINE;
+    if (folder == NULL) {
+        return true;
+    }
+    if (!save_formats(judged, folder, error)) {
+        return false;
+    }
+    problem trouble;
+    if (!verdicts_draw(judged, folder, asked->png, &trouble)) {
+        fprintf(stderr, "No chart: %s.\n", trouble.message);
+    }
+    fprintf(stderr, "Saved in %s\n", folder);
+    return true;
+}

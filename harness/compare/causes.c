@@ -1,0 +1,160 @@
+#include "compare/causes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/memory.h"
+#include "support/number.h"
+
+enum { MOST_KERNELS = 200 };
+
+/* The group in run.json, if any; the key; and what to call it. */
+static const char *const FACTS[][3] = {
+    {"gpu", "name", "GPU"},
+    {"gpu", "uuid", "card"},
+    {"gpu", "max_sm_mhz", "highest clock, MHz"},
+    {"driver", "version", "driver"},
+    {"driver", "cuda", "driver's CUDA"},
+    {NULL, "toolkit", "toolkit"},
+    {NULL, "cub", "CUB"},
+    {"compilers", "c", "C compiler"},
+    {"compilers", "c_flags", "C flags"},
+    {"compilers", "cuda_flags", "CUDA flags"},
+    {"compilers", "cuda_architectures", "architectures"},
+    {NULL, "host", "host"},
+    {NULL, "timer", "timer"},
+    {NULL, "cache", "cache"},
+    {NULL, "seed", "seed"},
+    {NULL, "statistic", "nvbench's statistic"},
+    {NULL, "warpmark_version", "warpmark"},
+};
+
+static char *fact_of(const run *self, const char *const fact[3]) {
+    return json_scalar_text(
+        json_get(fact[0] != NULL ? json_get(self->info, fact[0]) : self->info, fact[1]));
+}
+
+static double clock_of(const run *self) {
+    double least = NAN;
+    const cJSON *round = NULL;
+    cJSON_ArrayForEach(round, json_get(self->info, "clocks")) {
+        least =
+            json_true(round, "retaken") ? least : fmin(least, json_number(round, "settled_sm_mhz"));
+    }
+    return least;
+}
+
+text_list environment_changes(const run *base, const run *next) {
+    text_list changes = {0};
+    for (size_t i = 0; i < LENGTH(FACTS); i++) {
+        char *old = fact_of(base, FACTS[i]);
+        char *now = fact_of(next, FACTS[i]);
+        if (old != NULL && now != NULL && !text_equal(old, now)) {
+            text_list_take(&changes, text_format("%s: %s -> %s", FACTS[i][2], old, now));
+        }
+        free(old);
+        free(now);
+    }
+    if (fabs(log(clock_of(next) / clock_of(base))) > 0.01) {
+        text_list_take(&changes, text_format("lowest clock, MHz: %.0f -> %.0f", clock_of(base),
+                                             clock_of(next)));
+    }
+    return changes;
+}
+
+static bool differ(double old, double now) {
+    return old < now || old > now;
+}
+
+static void compare_count(text_list *changes, const char *what, double old, double now) {
+    if (differ(old, now)) {
+        text_list_take(changes, text_format("%s %.0f -> %.0f", what, old, now));
+    }
+}
+
+static void compare_shape(text_list *changes, const char *what, const double old[3],
+                          const double now[3]) {
+    if (differ(old[0], now[0]) || differ(old[1], now[1]) || differ(old[2], now[2])) {
+        text_list_take(changes, text_format("%s %.0fx%.0fx%.0f -> %.0fx%.0fx%.0f", what, old[0],
+                                            old[1], old[2], now[0], now[1], now[2]));
+    }
+}
+
+static void compare_kernel(text_list *changes, const char *name, const kernel_summary *old,
+                           const kernel_summary *now) {
+    text_list own = {0};
+    compare_count(&own, "registers", old->registers, now->registers);
+    compare_count(&own, "local memory bytes", old->local_bytes, now->local_bytes);
+    compare_count(&own, "shared memory bytes", old->shared_bytes, now->shared_bytes);
+    compare_count(&own, "occupancy %", round(100 * old->occupancy), round(100 * now->occupancy));
+    compare_count(&own, "launches", old->launches, now->launches);
+    compare_shape(&own, "grid", old->grid, now->grid);
+    compare_shape(&own, "block", old->block, now->block);
+    if (own.count > 0) {
+        char *joined = text_list_join(&own, ", ");
+        text_list_take(changes, text_format("kernel %s: %s", name, joined));
+        free(joined);
+    }
+    text_list_free(&own);
+}
+
+static text_list short_names(const case_result *each) {
+    text_list names = {0};
+    for (size_t i = 0; i < each->kernel_count && i < MOST_KERNELS; i++) {
+        text_list_take(&names, kernel_short_name(&each->kernels[i]));
+    }
+    return names;
+}
+
+/* Kernels go by their short names, in order, since CUB's namespaces carry its version. */
+static void compare_kernels(text_list *changes, const case_result *base, const case_result *next) {
+    text_list unmatched = short_names(base);
+    text_list names = short_names(next);
+    for (size_t i = 0; i < names.count; i++) {
+        ssize_t found = text_list_find(&unmatched, names.items[i]);
+        if (found >= 0) {
+            compare_kernel(changes, names.items[i], &base->kernels[found], &next->kernels[i]);
+            text_replace(&unmatched.items[found], NULL);
+        } else {
+            text_list_take(changes, text_format("kernel %s is new", names.items[i]));
+        }
+    }
+    for (size_t i = 0; i < unmatched.count; i++) {
+        if (unmatched.items[i] != NULL) {
+            text_list_take(changes, text_format("kernel %s is gone", unmatched.items[i]));
+        }
+    }
+    text_list_free(&unmatched);
+    text_list_free(&names);
+}
+
+bool case_was_inspected(const case_result *self) {
+    return !isnan(self->launches) || self->kernel_count > 0;
+}
+
+text_list case_changes(const case_result *base, const case_result *next) {
+    text_list changes = {0};
+    compare_count(&changes, "allocations", base->allocations, next->allocations);
+    compare_count(&changes, "host synchronizations", base->synchronizations,
+                  next->synchronizations);
+    compare_count(&changes, "launches", base->launches, next->launches);
+    compare_count(&changes, "copies and fills", base->copies, next->copies);
+    if (base->gated != next->gated && base->gated != GATED_UNKNOWN &&
+        next->gated != GATED_UNKNOWN) {
+        text_list_add(&changes, next->gated == GATED_NO
+                                    ? "now ungated, so its time includes the host's gaps"
+                                    : "now gated, so its time leaves the host's gaps out");
+    }
+    if (case_was_inspected(base) && case_was_inspected(next)) {
+        compare_kernels(&changes, base, next);
+    }
+    compare_count(&changes, "scratch bytes", base->scratch_bytes, next->scratch_bytes);
+    compare_count(&changes, "declared bytes", base->bytes, next->bytes);
+    compare_count(&changes, "declared flops", base->flops, next->flops);
+    return changes;
+}
+
+bool case_gained_host_work(const case_result *base, const case_result *next) {
+    return next->allocations > base->allocations || next->synchronizations > base->synchronizations;
+}

@@ -1,0 +1,18 @@
+/* What differs between two runs, and between two cases, from their recorded facts and no more. */
+#ifndef COMPARE_CAUSES_H
+#define COMPARE_CAUSES_H
+
+#include "results/run.h"
+
+/* Such as "toolkit: 12.9.86 -> 13.0.88", for the facts that both runs have. */
+text_list environment_changes(const run *base, const run *next);
+
+/* Such as "allocations: 0 -> 2" and "scan: registers 32 -> 48". */
+text_list case_changes(const case_result *base, const case_result *next);
+
+bool case_was_inspected(const case_result *self);
+
+/* Whether a call now allocates or waits more often, which a gpu time may not show. */
+bool case_gained_host_work(const case_result *base, const case_result *next);
+
+#endif

@@ -1,0 +1,86 @@
+/* From differences to verdicts, and from verdicts to what fails the gate. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compare/comparison.h"
+#include "support/memory.h"
+
+/* A case is a suspect also if its interval leaves room for this many thresholds. */
+static const double HIDDEN_THRESHOLDS = 3;
+
+static void judge_family(comparison *self, bool confirmed) {
+    trial **family = allocate(self->count, sizeof(trial *));
+    size_t count = 0;
+    for (match *each = self->matches; each < self->matches + self->count; each++) {
+        if (match_has_times(each) && each->confirmed == confirmed) {
+            family[count++] = &each->test;
+        }
+    }
+    trials_judge(family, count);
+    free(family);
+}
+
+/* An accepted slowdown fails only once it is clearly more than was accepted. */
+static void apply_rules(const rules *allowed, match *each) {
+    verdict outcome = each->test.outcome;
+    bool bad = outcome <= VERDICT_SLOWER ||
+               (outcome == VERDICT_INCONCLUSIVE && allowed->fail_inconclusive);
+    each->accepted = false;
+    if (outcome == VERDICT_MISSING) {
+        each->accepted = rules_accept_removal(allowed, each->id);
+    } else if (bad && outcome != VERDICT_FAILED) {
+        each->accepted = each->test.ratio.low <= 1 + rules_accepted_slowdown(allowed, each->id);
+    }
+    each->fails = bad && !each->accepted;
+}
+
+static int worst_first(const void *a, const void *b) {
+    const match *left = a;
+    const match *right = b;
+    if (left->fails != right->fails) {
+        return right->fails - left->fails;
+    }
+    if (left->fails && left->test.outcome != right->test.outcome) {
+        return (int)left->test.outcome - (int)right->test.outcome;
+    }
+    double gap = fmax(right->test.ratio.value, 0) - fmax(left->test.ratio.value, 0);
+    int order = (gap > 0) - (gap < 0);
+    order = order != 0 ? order : strcmp(left->id, right->id);
+    return order != 0 ? order : (left->of > right->of) - (left->of < right->of);
+}
+
+void comparison_judge(comparison *self) {
+    judge_family(self, false);
+    judge_family(self, true);
+    for (size_t i = 0; i < self->count; i++) {
+        apply_rules(self->allowed, &self->matches[i]);
+    }
+    qsort(self->matches, self->count, sizeof *self->matches, worst_first);
+}
+
+bool match_is_suspect(const match *self) {
+    double least = log1p(self->test.threshold);
+    interval ratio = self->test.ratio;
+    return fabs(log(ratio.value)) > least || log(ratio.high) > HIDDEN_THRESHOLDS * least;
+}
+
+size_t comparison_failures(const comparison *self) {
+    size_t count = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        count += self->matches[i].fails;
+    }
+    return count;
+}
+
+double comparison_geometric_mean(const comparison *self, const side *of) {
+    double sum = 0;
+    double count = 0;
+    for (const match *each = self->matches; each < self->matches + self->count; each++) {
+        if (each->of == of && match_has_times(each)) {
+            sum += each->test.seen.value;
+            count++;
+        }
+    }
+    return count > 0 ? exp(sum / count) : NAN;
+}

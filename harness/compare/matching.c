@@ -1,0 +1,196 @@
+/* Which case of the base goes with which new one, and whether the runs can be compared at all. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compare/comparison.h"
+#include "support/memory.h"
+#include "support/name_index.h"
+
+/* The id with the axes that its suite has gained since, at their former values. The caller frees
+ * it. */
+static char *with_added_axes(const char *id, const cJSON *info) {
+    case_result old;
+    case_init(&old, id);
+    char *whole = text_format("%s/%s", old.suite, old.variant);
+    char *kept = text_copy("");
+    bool added = false;
+    const cJSON *axis = NULL;
+    cJSON_ArrayForEach(axis, json_get(json_named(json_get(info, "suites"), old.suite), "axes")) {
+        const char *name = json_text(axis, "name");
+        const char *formerly = json_text(axis, "formerly");
+        char *value = name != NULL ? case_axis_value(&old, name) : NULL;
+        if (value != NULL) {
+            text_append(&kept, "/", "%s=%s", name, value);
+        }
+        if (name != NULL && (value != NULL || formerly != NULL)) {
+            text_append(&whole, "/", "%s=%s", name, value != NULL ? value : formerly);
+            added |= value == NULL;
+        }
+        free(value);
+    }
+    if (!added || strlen(kept) != strlen(old.path)) {
+        text_replace(&whole, id);
+    }
+    free(kept);
+    case_free(&old);
+    return whole;
+}
+
+static const case_result *find_successor(const comparison *self, const run *next, const char *id) {
+    char *renamed = rules_renamed(self->allowed, id);
+    const case_result *found = run_find(next, renamed);
+    if (found == NULL) {
+        char *whole = with_added_axes(renamed, next->info);
+        found = run_find(next, whole);
+        free(whole);
+    }
+    free(renamed);
+    return found != NULL ? found : run_find(next, id);
+}
+
+static bool was_tried(const case_result *each) {
+    return each != NULL && (case_has_time(each) || case_failed(each));
+}
+
+void match_set_cases(match *self, const case_result *base, const case_result *next) {
+    self->base = base;
+    self->next = next;
+    self->base_ns = base != NULL ? base->estimate.time.value : NAN;
+    self->next_ns = next != NULL ? next->estimate.time.value : NAN;
+    self->test.ratio = (interval){NAN, NAN, NAN};
+    self->test.detectable = NAN;
+    self->test.outcome = !was_tried(next)    ? VERDICT_MISSING
+                         : case_failed(next) ? VERDICT_FAILED
+                                             : VERDICT_NEW;
+}
+
+static void add_match(comparison *self, const side *of, const case_result *base,
+                      const case_result *next) {
+    if (!was_tried(base) && !was_tried(next)) {
+        self->untimed++;
+        return;
+    }
+    match *added = APPEND(self->matches, self->count);
+    *added = (match){of, next != NULL ? next->id : base->id};
+    added->test.threshold = rules_threshold(self->allowed, added->id);
+    match_set_cases(added, base, next);
+}
+
+static bool match_cases(comparison *self, const side *of, problem *error) {
+    const side *base = self->sides;
+    name_index taken = {0};
+    bool common = false;
+    for (size_t i = 0; i < base->results.cases.count; i++) {
+        const case_result *old = base->results.cases.items[i];
+        const case_result *next = find_successor(self, &of->results, old->id);
+        add_match(self, of, old, next);
+        if (next != NULL) {
+            name_index_add(&taken, next->id);
+            common |= was_tried(old) || case_failed(next);
+        }
+    }
+    for (size_t i = 0; i < of->results.cases.count; i++) {
+        if (name_index_find(&taken, of->results.cases.items[i]->id) < 0) {
+            add_match(self, of, NULL, of->results.cases.items[i]);
+        }
+    }
+    bool any_id = taken.names.count > 0;
+    name_index_free(&taken);
+    if (!common && any_id) {
+        return BAD_INPUT(
+            error,
+            "%s and %s have no timed case in common: the first skipped those that they share",
+            base->name, of->name);
+    }
+    return common ||
+           BAD_INPUT(error, "%s and %s have no case in common: one has %.200s, the other %.200s",
+                     base->name, of->name, base->results.cases.items[0]->id,
+                     of->results.cases.items[0]->id);
+}
+
+/* Takes over `why`. */
+static bool tolerate(comparison *self, char *why, problem *error) {
+    text_list_take(&self->notes, text_format("Compared as asked, although %s.", why));
+    bool ok = self->allowed->allow_mismatch ||
+              BAD_INPUT(error, "%s; add --allow-mismatch to compare them anyway", why);
+    free(why);
+    return ok;
+}
+
+/* A side that lacks a fact, as one without a GPU does, is judged by its cases. */
+static bool require_same(comparison *self, const side *of, const char *what, const char *old,
+                         const char *now, problem *error) {
+    return old == NULL || now == NULL || text_equal(old, now) ||
+           tolerate(self,
+                    text_format("the %s differs: %s in %s, %s in %s", what, old, self->sides->name,
+                                now, of->name),
+                    error);
+}
+
+static bool check_methods(comparison *self, const side *of, problem *error) {
+    const cJSON *old = self->sides->results.info;
+    const cJSON *now = of->results.info;
+    bool ok =
+        require_same(self, of, "GPU", run_gpu_name(&self->sides->results),
+                     run_gpu_name(&of->results), error) &&
+        require_same(self, of, "timer", json_text(old, "timer"), json_text(now, "timer"), error) &&
+        require_same(self, of, "cache mode", json_text(old, "cache"), json_text(now, "cache"),
+                     error);
+    for (size_t i = 0; ok && json_get(old, "source") == NULL && json_get(now, "source") == NULL &&
+                       i < self->count;
+         i++) {
+        const match *each = &self->matches[i];
+        if (each->of == of && match_has_times(each) && each->base->metric != each->next->metric &&
+            each->base->metric != METRIC_UNKNOWN && each->next->metric != METRIC_UNKNOWN) {
+            char *what = text_format("metric of %.200s", each->id);
+            ok = require_same(self, of, what, METRIC_NAMES[each->base->metric],
+                              METRIC_NAMES[each->next->metric], error);
+            free(what);
+            break;
+        }
+    }
+    return ok;
+}
+
+static void note_unused_rules(comparison *self) {
+    text_list ids = {0};
+    for (const side *each = self->sides; each < self->sides + self->side_count; each++) {
+        for (size_t i = 0; self->allowed->file != NULL && i < each->results.cases.count; i++) {
+            text_list_add(&ids, each->results.cases.items[i]->id);
+        }
+    }
+    text_list unused = rules_unused(self->allowed, &ids);
+    for (size_t i = 0; i < unused.count; i++) {
+        text_list_take(&self->notes,
+                       text_format("The rule for '%s' matches no case.", unused.items[i]));
+    }
+    text_list_free(&unused);
+    text_list_free(&ids);
+}
+
+bool comparison_match(comparison *self, problem *error) {
+    for (const side *each = self->sides; each < self->sides + self->side_count; each++) {
+        const char *profiler = json_text(each->results.info, "profiled_by");
+        if (profiler != NULL &&
+            !tolerate(self, text_format("%s was timed under %s", each->name, profiler), error)) {
+            return false;
+        }
+        if (each != self->sides &&
+            !(match_cases(self, each, error) && check_methods(self, each, error))) {
+            return false;
+        }
+    }
+    note_unused_rules(self);
+    return true;
+}
+
+bool match_has_times(const match *self) {
+    return self->base != NULL && self->next != NULL && case_has_time(self->base) &&
+           case_has_time(self->next);
+}
+
+void comparison_free(comparison *self) {
+    free(self->matches);
+    text_list_free(&self->notes);
+}

@@ -1,0 +1,109 @@
+#include "report/changes.h"
+
+#include <stdlib.h>
+
+#include "report/sheet.h"
+#include "stats/changes.h"
+#include "support/memory.h"
+#include "support/number.h"
+
+enum { MARKDOWN_BYTES = 60000 };
+
+char *series_caption(const history_series *series) {
+    static const char *const FORMS[KEY_COUNT] = {"", "%s", "CUDA %s", "%s timer", "%s cache"};
+    char *caption = NULL;
+    for (size_t i = KEY_GPU; i < KEY_COUNT; i++) {
+        if (*series->keys[i] != '\0') {
+            text_append(&caption, ", ", FORMS[i], series->keys[i]);
+        }
+    }
+    return caption != NULL ? caption : text_copy("");
+}
+
+static sheet sheet_of(const trends *self) {
+    sheet table = {"crrrcll", text_split("first commit,change,before,after,case,series,note", ",")};
+    for (const change *each = self->changes; each < self->changes + self->change_count; each++) {
+        sheet_add(&table, "%s", each->commit);
+        sheet_add(&table, "%s", change_label(each->after_ns / each->before_ns).text);
+        sheet_add(&table, "%s", time_label(each->before_ns).text);
+        sheet_add(&table, "%s", time_label(each->after_ns).text);
+        sheet_add(&table, "%s", each->series->keys[KEY_CASE]);
+        text_list_take(&table.cells, series_caption(each->series));
+        sheet_add(&table, "%s",
+                  each->fails   ? "fails: a recent slowdown"
+                  : each->holds ? ""
+                                : "undone since");
+    }
+    return table;
+}
+
+static void print_summary(FILE *stream, const trends *self) {
+    size_t too_short = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        too_short += self->items[i].series->count < 2 * (size_t)SHORTEST_LEVEL;
+    }
+    size_t commits = self->of->commits.names.count;
+    fprintf(stream, "%zu change%s in %zu series over %zu commit%s", self->change_count,
+            self->change_count == 1 ? "" : "s", self->count, commits, commits == 1 ? "" : "s");
+    fprintf(stream, too_short > 0 ? "; %zu of them too short to judge, under %d commits" : "",
+            too_short, 2 * SHORTEST_LEVEL);
+    fprintf(stream, trends_failures(self) > 0 ? "; %zu failing.\n" : ".\n", trends_failures(self));
+}
+
+void changes_print_table(FILE *stream, const trends *self) {
+    if (self->change_count > 0) {
+        sheet table = sheet_of(self);
+        sheet_print(stream, &table);
+        fputc('\n', stream);
+    }
+    print_summary(stream, self);
+}
+
+void changes_print_markdown(FILE *stream, const trends *self) {
+    fputs("### warpmark: history\n\n", stream);
+    if (self->change_count > 0) {
+        sheet table = sheet_of(self);
+        sheet_print_markdown(stream, &table, MARKDOWN_BYTES);
+    }
+    print_summary(stream, self);
+}
+
+static cJSON *rows_of(const trends *self) {
+    cJSON *rows = must_have(cJSON_CreateArray());
+    for (const change *each = self->changes; each < self->changes + self->change_count; each++) {
+        cJSON *row = json_append_object(rows);
+        json_set_text(row, "case", each->series->keys[KEY_CASE]);
+        json_set_text(row, "commit", each->commit);
+        json_set_measured(row, "ratio", each->after_ns / each->before_ns);
+        json_set_measured(row, "before_ns", each->before_ns);
+        json_set_measured(row, "after_ns", each->after_ns);
+        json_set_text(row, "previous_commit", each->previous_commit);
+        json_set_number(row, "commits_since", (double)each->commits_since);
+        json_set_bool(row, "holds", each->holds);
+        json_set_bool(row, "fails", each->fails);
+        for (size_t i = KEY_GPU; i < KEY_COUNT; i++) {
+            json_set_text(row, SERIES_KEYS[i],
+                          *each->series->keys[i] != '\0' ? each->series->keys[i] : NULL);
+        }
+    }
+    return rows;
+}
+
+void changes_print_json(FILE *stream, const trends *self) {
+    cJSON *root = must_have(cJSON_CreateObject());
+    json_set_bool(root, "passed", trends_failures(self) == 0);
+    json_set_number(root, "series", (double)self->count);
+    json_set_number(root, "commits", (double)self->of->commits.names.count);
+    json_set(root, "changes", rows_of(self));
+    json_print(stream, root);
+    cJSON_Delete(root);
+}
+
+void changes_print_csv(FILE *stream, const trends *self) {
+    static const char *const COLUMNS[] = {
+        "case",  "commit", "ratio", "before_ns", "after_ns", "previous_commit", "commits_since",
+        "holds", "fails",  "gpu",   "toolkit",   "timer",    "cache",           NULL};
+    cJSON *rows = rows_of(self);
+    rows_print_csv(stream, rows, COLUMNS);
+    cJSON_Delete(rows);
+}

@@ -1,0 +1,24 @@
+/* Plain rows under a header, for a terminal or Markdown; and rows of JSON, for CSV. */
+#ifndef REPORT_SHEET_H
+#define REPORT_SHEET_H
+
+#include "support/json.h"
+#include "support/text.h"
+
+typedef struct sheet {
+    const char *layout; /* a letter a column: l for left, r for right, c for a user's name */
+    text_list cells;    /* row by row, the header first */
+} sheet;
+
+/* Adds the next cell. */
+void sheet_add(sheet *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* These leave out a column that is empty below the header, and free the cells. Markdown stops after
+ * about `most_bytes`, and says how many rows are left. */
+void sheet_print(FILE *stream, sheet *self);
+void sheet_print_markdown(FILE *stream, sheet *self, size_t most_bytes);
+
+/* These members of each object of an array, as CSV. The list ends with NULL. */
+void rows_print_csv(FILE *stream, const cJSON *rows, const char *const *columns);
+
+#endif

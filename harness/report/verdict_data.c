@@ -1,0 +1,139 @@
+/* A comparison for programs: JSON, CSV and JUnit XML. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "compare/causes.h"
+#include "report/markup.h"
+#include "report/sheet.h"
+#include "report/verdicts.h"
+#include "support/memory.h"
+
+static const char *const COLUMNS[] = {"case",   "verdict",           "ratio",
+                                      "ci_low", "ci_high",           "base_ns",
+                                      "new_ns", "threshold_percent", "detectable_percent",
+                                      "fails",  "accepted",          "confirmed",
+                                      "run",    "base_case",         "note",
+                                      "causes", "command",           NULL};
+
+static void describe_match(cJSON *row, const comparison *whole, const match *each) {
+    json_set_text(row, "case", each->id);
+    json_set_text(row, "verdict", VERDICT_NAMES[each->test.outcome]);
+    json_set_measured(row, "ratio", each->test.ratio.value);
+    json_set_measured(row, "ci_low", each->test.ratio.low);
+    json_set_measured(row, "ci_high", each->test.ratio.high);
+    json_set_measured(row, "base_ns", each->base_ns);
+    json_set_measured(row, "new_ns", each->next_ns);
+    json_set_measured(row, "threshold_percent", 100 * each->test.threshold);
+    json_set_measured(row, "detectable_percent", 100 * each->test.detectable);
+    json_set_bool(row, "fails", each->fails);
+    json_set_bool(row, "accepted", each->accepted);
+    json_set_bool(row, "confirmed", each->confirmed);
+    json_set_text(row, "run", each->of->name);
+    json_set_text(row, "base_case", each->base != NULL ? each->base->id : NULL);
+    char *note = match_note(each);
+    char *printable = text_printable(note);
+    json_set_text(row, "note", *note != '\0' ? printable : NULL);
+    free(printable);
+    free(note);
+    json_set_texts(row, "causes",
+                   match_has_times(each) ? case_changes(each->base, each->next) : (text_list){0});
+    char *command = match_command(whole, each);
+    json_set_text(row, "command", command);
+    free(command);
+}
+
+static cJSON *rows_of(const comparison *self) {
+    cJSON *rows = must_have(cJSON_CreateArray());
+    for (size_t i = 0; i < self->count; i++) {
+        describe_match(json_append_object(rows), self, &self->matches[i]);
+    }
+    return rows;
+}
+
+void verdicts_print_csv(FILE *stream, const comparison *self) {
+    cJSON *rows = rows_of(self);
+    rows_print_csv(stream, rows, COLUMNS);
+    cJSON_Delete(rows);
+}
+
+void verdicts_print_json(FILE *stream, const comparison *self) {
+    cJSON *root = must_have(cJSON_CreateObject());
+    json_set_bool(root, "passed", comparison_failures(self) == 0);
+    json_set_text(root, "base", self->sides->name);
+    cJSON *runs = cJSON_AddArrayToObject(root, "runs");
+    for (const side *each = self->sides + 1; each < self->sides + self->side_count; each++) {
+        cJSON *described = json_append_object(runs);
+        json_set_text(described, "run", each->name);
+        json_set_measured(described, "geometric_mean", comparison_geometric_mean(self, each));
+        json_set_texts(described, "environment",
+                       environment_changes(&self->sides->results, &each->results));
+    }
+    json_set_texts(root, "remarks", verdicts_remarks(self));
+    json_set(root, "cases", rows_of(self));
+    json_print(stream, root);
+    cJSON_Delete(root);
+}
+
+static void put_attribute(FILE *stream, const char *name, const char *value) {
+    fprintf(stream, " %s=\"", name);
+    put_xml(stream, value);
+    fputc('"', stream);
+}
+
+/* Frees the lines. */
+static void put_lines(FILE *stream, text_list lines) {
+    for (size_t i = 0; i < lines.count; i++) {
+        put_xml(stream, lines.items[i]);
+        fputc('\n', stream);
+    }
+    text_list_free(&lines);
+}
+
+static void put_outcome(FILE *stream, const comparison *whole, const match *each) {
+    interval ratio = each->test.ratio;
+    char *message = text_copy(VERDICT_NAMES[each->test.outcome]);
+    char *note = match_note(each);
+    text_append(&message, "", isnan(ratio.value) ? "" : ": ratio %#.4g (%#.4g to %#.4g)",
+                ratio.value, ratio.low, ratio.high);
+    text_append(&message, *note != '\0' ? "; " : "", "%s", note);
+    text_list lines = match_is_notable(each) ? match_causes(each) : (text_list){0};
+    if (each->fails) {
+        char *command = match_command(whole, each);
+        text_list_take(&lines, text_format("To reproduce: %s", command));
+        free(command);
+        fputs("<failure", stream);
+        put_attribute(stream, "type", VERDICT_NAMES[each->test.outcome]);
+        put_attribute(stream, "message", message);
+    }
+    fputs(each->fails ? ">" : "<system-out>", stream);
+    put_xml(stream, message);
+    fputs(lines.count > 0 ? "\n" : "", stream);
+    put_lines(stream, lines);
+    fputs(each->fails ? "</failure>" : "</system-out>", stream);
+    free(note);
+    free(message);
+}
+
+void verdicts_print_junit(FILE *stream, const comparison *self) {
+    size_t failures = comparison_failures(self);
+    fprintf(
+        stream,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%zu\" failures=\"%zu\">\n"
+        "<testsuite name=\"warpmark\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"0\">\n",
+        self->count, failures, self->count, failures);
+    for (const match *each = self->matches; each < self->matches + self->count; each++) {
+        /* GitLab drops a test whose name it has seen. */
+        char *name = self->side_count > 2 ? text_format("%s in %s", each->id, each->of->name)
+                                          : text_copy(each->id);
+        fputs("<testcase", stream);
+        put_attribute(stream, "classname", (each->next != NULL ? each->next : each->base)->suite);
+        put_attribute(stream, "name", name);
+        fprintf(stream, isnan(each->next_ns) ? ">" : " time=\"%.9f\">", each->next_ns * 1e-9);
+        put_outcome(stream, self, each);
+        fputs("</testcase>\n", stream);
+        free(name);
+    }
+    fputs("<system-out>", stream);
+    put_lines(stream, verdicts_remarks(self));
+    fputs("</system-out>\n</testsuite>\n</testsuites>\n", stream);
+}

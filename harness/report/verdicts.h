@@ -1,0 +1,41 @@
+/* A judged comparison, in each of its forms. */
+#ifndef REPORT_VERDICTS_H
+#define REPORT_VERDICTS_H
+
+#include <stdio.h>
+
+#include "compare/comparison.h"
+#include "support/number.h"
+
+void verdicts_print_table(FILE *stream, const comparison *self);
+void verdicts_print_json(FILE *stream, const comparison *self);
+void verdicts_print_csv(FILE *stream, const comparison *self);
+void verdicts_print_junit(FILE *stream, const comparison *self);
+
+/* Short enough for a comment on a pull request, and so for a step summary. */
+void verdicts_print_markdown(FILE *stream, const comparison *self);
+
+/* Draws FOLDER/comparison.svg, if any case has a ratio. */
+bool verdicts_draw(const comparison *self, const char *folder, bool png, problem *error);
+
+/* ---- The phrases that the forms share. The caller frees each. ---- */
+
+/* Such as "FAIL: 24 cases: 1 slower, 23 same". */
+char *verdicts_summary(const comparison *self);
+
+/* The geometric means, what differs in the environment, and what a reader must know. */
+text_list verdicts_remarks(const comparison *self);
+
+/* A few words beside the verdict; may be empty. */
+char *match_note(const match *self);
+
+/* Whether it changed in a way that calls for its causes. */
+bool match_is_notable(const match *self);
+
+/* What differs in its calls, or that nothing visible does. Empty unless both sides have a time. */
+text_list match_causes(const match *self);
+
+/* The command that measures it again. */
+char *match_command(const comparison *whole, const match *self);
+
+#endif

@@ -1,0 +1,79 @@
+/* One cell of a CSV row, as a name or a number. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "results/csv_file.h"
+#include "support/number.h"
+
+static const char DIGITS[] = "0123456789";
+
+ssize_t csv_column(const text_list *header, const char *heading) {
+    for (size_t i = 0; i < header->count; i++) {
+        if (strcasecmp(header->items[i], heading) == 0) {
+            return (ssize_t)i;
+        }
+    }
+    return -1;
+}
+
+const char *csv_cell(const csv_row *row, const char *heading) {
+    ssize_t column = csv_column(row->header, heading);
+    return column >= 0 ? row->cells->items[column] : "";
+}
+
+bool csv_name(const csv_row *row, const char *heading, const char **name, problem *error) {
+    *name = csv_cell(row, heading);
+    if (**name == '\0') {
+        return BAD_INPUT(error, "the row names no %s", heading);
+    }
+    return (*name)[text_utf8_length(*name)] == '\0' ||
+           BAD_INPUT(error, "the %s is not UTF-8 text; save the file as UTF-8", heading);
+}
+
+/* Semicolons go with decimal commas, and tabs with points. The other mark may group thousands. */
+static void weigh_mark(const csv_row *row, const char *cell) {
+    size_t whole = strspn(cell, DIGITS);
+    if (whole == 0 || cell[whole] != (row->delimiter == ';' ? '.' : ',') ||
+        !isdigit((unsigned char)cell[whole + 1])) {
+        return;
+    }
+    bool may_group = whole <= 3 && *cell != '0' && strlen(cell) == whole + 4 &&
+                     strspn(cell + whole + 1, DIGITS) == 3;
+    row->doubt->settled |= !may_group;
+    if (may_group && row->doubt->example == NULL) {
+        row->doubt->example = text_copy(cell);
+        row->doubt->line = row->line;
+    }
+}
+
+char *csv_as_number(const csv_row *row, const char *cell) {
+    char *text = text_copy(cell);
+    char *comma = strchr(text, ',');
+    weigh_mark(row, cell);
+    if (comma != NULL) {
+        *comma = '.';
+    }
+    return text;
+}
+
+bool csv_time(const csv_row *row, const char *heading, double *time, problem *error) {
+    const char *cell = csv_cell(row, heading);
+    char *text = csv_as_number(row, cell);
+    bool ok = number_parse(text, time) && *time >= SHORTEST_TIME && *time <= LONGEST_TIME;
+    free(text);
+    return ok || BAD_INPUT(error, "%s is '%.80s', not a number from %g to %g", heading, cell,
+                           SHORTEST_TIME, LONGEST_TIME);
+}
+
+/* Losing a digit divides a time by ten. */
+bool csv_check_last_time(const csv_row *row, double time, double earlier, problem *error) {
+    bool ends_file =
+        row->unterminated && csv_column(row->header, "time_ns") + 1 == (ssize_t)row->cells->count;
+    return !ends_file || time > earlier / 5 ||
+           BAD_INPUT(error,
+                     "the file seems cut off within the time %g; if it is whole, end it with a "
+                     "line break",
+                     time);
+}

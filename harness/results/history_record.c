@@ -1,0 +1,166 @@
+/* Adds a run to a history. Under a lock, the old bytes and the new rows go to a new file, which
+ * then takes the old one's place. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "results/history.h"
+#include "support/file.h"
+#include "support/memory.h"
+#include "support/number.h"
+
+static const char NEW_HEADER[] =
+    "commit,case,time_ns,ci_low_ns,ci_high_ns,gpu,toolkit,timer,cache,date,format_version\n";
+
+typedef struct ledger {
+    int lock;
+    struct stat status;
+    char *text;
+    history content;
+    text_list header;
+    char delimiter;
+} ledger;
+
+/* A writer that had to wait finds its file replaced, and starts again on the new one. */
+static bool lock_file(ledger *self, const char *path, problem *error) {
+    for (;;) {
+        self->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+        if (self->lock < 0 || flock(self->lock, LOCK_EX) != 0 ||
+            fstat(self->lock, &self->status) != 0) {
+            return BAD_INPUT(error, "cannot write %s: %s", path, strerror(errno));
+        }
+        struct stat now;
+        if (stat(path, &now) == 0 && now.st_ino == self->status.st_ino) {
+            return S_ISREG(now.st_mode) || BAD_INPUT(error, "%s is not a plain file", path);
+        }
+        close(self->lock);
+    }
+}
+
+static bool read_ledger(ledger *self, const char *path, problem *error) {
+    if (self->status.st_size == 0) {
+        self->text = text_copy(NEW_HEADER);
+    } else if (!file_read(path, &self->text, error)) {
+        return false;
+    }
+    self->delimiter = csv_find_header(self->text, &HISTORY_CSV, &self->header);
+    return csv_read_text(path, self->text, &HISTORY_CSV, &self->content, error);
+}
+
+static cJSON *facts_of(const run *added, const case_result *each, const char *commit) {
+    cJSON *facts = must_have(cJSON_CreateObject());
+    json_set_text(facts, "commit", commit);
+    json_set_text(facts, "case", each->id);
+    json_set_measured(facts, "time_ns", each->estimate.time.value);
+    json_set_measured(facts, "ci_low_ns", each->estimate.time.low);
+    json_set_measured(facts, "ci_high_ns", each->estimate.time.high);
+    json_set_text(facts, "gpu", run_gpu_name(added));
+    json_set_text(facts, "toolkit", json_text(added->info, "toolkit"));
+    json_set_text(facts, "timer",
+                  each->metric == METRIC_WALL ? "wall" : json_text(added->info, "timer"));
+    json_set_text(facts, "cache", json_text(added->info, "cache"));
+    json_set_text(facts, "date", json_text(added->info, "date"));
+    json_set_number(facts, "format_version", HISTORY_VERSION);
+    return facts;
+}
+
+/* In the order of the file's columns, whose names may be in any case. */
+static text_list cells_of(const ledger *self, const run *added, const case_result *each,
+                          const char *commit) {
+    cJSON *facts = facts_of(added, each, commit);
+    text_list cells = {0};
+    for (size_t i = 0; i < self->header.count; i++) {
+        const cJSON *fact = cJSON_GetObjectItem(facts, self->header.items[i]);
+        char *text = json_scalar_text(fact);
+        char *point = cJSON_IsNumber(fact) && self->delimiter == ';' ? strchr(text, '.') : NULL;
+        if (point != NULL) {
+            *point = ',';
+        }
+        text_list_take(&cells, text != NULL ? text : text_copy(""));
+    }
+    cJSON_Delete(facts);
+    return cells;
+}
+
+static bool has_row(const ledger *self, const text_list *cells, const char *commit, double time) {
+    const history_series *series = history_find(&self->content, &(csv_row){&self->header, cells});
+    ssize_t position = name_index_find(&self->content.commits, commit);
+    for (size_t i = 0; series != NULL && i < series->count; i++) {
+        if ((ssize_t)series->points[i].commit == position &&
+            series->points[i].time_ns == number_as_measured(time)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns how many it wrote, or 0 if the file had every one. */
+static size_t write_rows(FILE *stream, const ledger *self, const run *added, const char *commit) {
+    const char *line_break = strstr(self->text, "\r\n") != NULL ? "\r\n" : "\n";
+    fputs(text_ends_with(self->text, "\n") ? "" : line_break, stream);
+    size_t rows = 0;
+    bool any_new = false;
+    for (size_t i = 0; i < added->cases.count; i++) {
+        const case_result *each = added->cases.items[i];
+        if (!case_has_time(each)) {
+            continue;
+        }
+        text_list cells = cells_of(self, added, each, commit);
+        any_new = any_new || !has_row(self, &cells, commit, each->estimate.time.value);
+        for (size_t column = 0; column < cells.count; column++) {
+            fprintf(stream, column > 0 ? "%c" : "", self->delimiter);
+            csv_put(stream, true, cells.items[column]);
+        }
+        fputs(line_break, stream);
+        text_list_free(&cells);
+        rows++;
+    }
+    return any_new ? rows : 0;
+}
+
+static bool replace_file(const ledger *self, const char *path, const run *added, const char *commit,
+                         recording *done, problem *error) {
+    char *real = realpath(path, NULL);
+    if (real == NULL) {
+        return BAD_INPUT(error, "cannot write %s: %s", path, strerror(errno));
+    }
+    char *slash = strrchr(real, '/');
+    *slash = '\0';
+    draft file;
+    bool ok = draft_begin(&file, real, slash + 1, error);
+    free(real);
+    if (!ok) {
+        return false;
+    }
+    fputs(self->status.st_size > (off_t)strlen(self->text) ? BYTE_ORDER_MARK : "", file.stream);
+    fputs(self->text, file.stream);
+    done->rows = write_rows(file.stream, self, added, commit);
+    fchmod(fileno(file.stream), self->status.st_mode & ALLPERMS);
+    ok = (fflush(file.stream) == 0 && fsync(fileno(file.stream)) == 0) ||
+         LACKING(error, "cannot write %s: %s", path, strerror(errno));
+    if (ok && done->rows > 0) {
+        return drafts_finish(&file, 1, error);
+    }
+    drafts_abandon(&file, 1);
+    return ok;
+}
+
+bool history_record(const char *path, const run *added, const char *commit, recording *done,
+                    problem *error) {
+    ledger self = {.lock = -1};
+    bool ok = lock_file(&self, path, error) && read_ledger(&self, path, error) &&
+              replace_file(&self, path, added, commit, done, error);
+    done->lacks_keys =
+        csv_column(&self.header, "gpu") < 0 || csv_column(&self.header, "toolkit") < 0;
+    if (self.lock >= 0) {
+        close(self.lock);
+    }
+    history_free(&self.content);
+    text_list_free(&self.header);
+    free(self.text);
+    return ok;
+}

@@ -1,0 +1,14 @@
+/* Change points: where a series of times moves to a new level and stays there. */
+#ifndef STATS_CHANGES_H
+#define STATS_CHANGES_H
+
+#include <stddef.h>
+
+/* A level needs this many points. Fewer cannot be told from a spike. */
+enum { SHORTEST_LEVEL = 3 };
+
+/* Returns the position of the first point of each level but the first, in order. The caller frees
+ * them. */
+size_t *changes_find(const double *times, size_t count, size_t *change_count);
+
+#endif

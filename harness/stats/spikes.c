@@ -1,0 +1,70 @@
+#include "stats/spikes.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "stats/changes.h"
+#include "stats/estimate.h"
+#include "support/memory.h"
+
+enum { WINDOW = 15, LONGEST_SPIKE = 4 };
+
+static const double SPIKE_DEVIATIONS = 3.5;
+static const double LEAST_DEVIATION = 1e-4;
+static const double LARGEST_TICK = 0.06;
+
+/* The median of |a - b|, for independent standard normal a and b. */
+static const double MEDIAN_GAP = 0.954;
+
+/* A time that leaves a value and comes back to exactly that value shows the size of a tick. */
+noise noise_of(const double *logs, size_t count) {
+    double *gaps = allocate(count, sizeof *gaps);
+    double tick = NAN;
+    for (size_t i = 1; i < count; i++) {
+        gaps[i - 1] = fabs(logs[i] - logs[i - 1]);
+        if (i > 1 && logs[i] == logs[i - 2] && gaps[i - 1] > 0 && gaps[i - 1] < LARGEST_TICK) {
+            tick = fmin(tick, gaps[i - 1]);
+        }
+    }
+    double least = fmax(tick / 2, LEAST_DEVIATION);
+    noise result = {fmax(median_of(gaps, count - 1) / MEDIAN_GAP, least), least};
+    free(gaps);
+    return result;
+}
+
+static bool agree(const double *values, size_t count, double slack) {
+    double low = values[0];
+    double high = values[0];
+    for (size_t i = 1; i < count; i++) {
+        low = fmin(low, values[i]);
+        high = fmax(high, values[i]);
+    }
+    return high - low <= slack;
+}
+
+/* The newest points have had no chance to come back, so fewer of them make a level. */
+static bool is_in_level(const double *logs, size_t count, size_t at, double slack) {
+    for (size_t first = at > LONGEST_SPIKE ? at - LONGEST_SPIKE : 0; first <= at; first++) {
+        size_t length = count - first > LONGEST_SPIKE ? LONGEST_SPIKE + 1 : count - first;
+        if (length >= SHORTEST_LEVEL && agree(logs + first, length, slack)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double *without_spikes(const double *logs, size_t count, double deviation) {
+    double *cleaned = allocate(count, sizeof *cleaned);
+    double slack = SPIKE_DEVIATIONS * deviation;
+    size_t width = count < WINDOW ? count : WINDOW;
+    for (size_t i = 0; i < count; i++) {
+        cleaned[i] = logs[i];
+        if (!is_in_level(logs, count, i, slack)) {
+            size_t first = i > width / 2 ? i - width / 2 : 0;
+            double median =
+                median_of(logs + (first + width < count ? first : count - width), width);
+            cleaned[i] = fabs(logs[i] - median) > slack ? median : logs[i];
+        }
+    }
+    return cleaned;
+}

@@ -1,0 +1,19 @@
+/* The noise of a series of logarithms, and its spikes: excursions too short to be a level. */
+#ifndef STATS_SPIKES_H
+#define STATS_SPIKES_H
+
+#include <stddef.h>
+
+/* Standard deviations. */
+typedef struct noise {
+    double usual; /* from one point to the next, whatever the levels and spikes */
+    double least; /* what the timer's ticks could hide */
+} noise;
+
+/* These need at least three points. */
+noise noise_of(const double *logs, size_t count);
+
+/* A copy with each spike replaced by the median round it. The caller frees it. */
+double *without_spikes(const double *logs, size_t count, double deviation);
+
+#endif
