@@ -35,6 +35,17 @@ endfunction()
 
 add_program(programs/host_faults.c)
 add_program(programs/features.c)
+add_program(programs/paced.c)
+
+# Without Google Benchmark, the test that drives it is skipped.
+enable_language(CXX)
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+    add_executable(paced_gbench programs/paced_gbench.cpp)
+    target_compile_options(paced_gbench PRIVATE -Wall -Wextra $<$<BOOL:${WARPMARK_WERROR}>:-Werror>)
+    target_link_libraries(paced_gbench PRIVATE benchmark::benchmark)
+endif()
+
 add_tests(unit warpmark_references)
 add_tests(cli)
 

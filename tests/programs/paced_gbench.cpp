@@ -1,0 +1,48 @@
+/* A Google Benchmark program for the tests of `ab`. Its times are set by the name that it is copied
+ * to, so that the verdicts are certain. */
+#include <benchmark/benchmark.h>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+namespace {
+
+bool is_named(const char *part) {
+    return std::strstr(program_invocation_short_name, part) != nullptr;
+}
+
+void take(benchmark::State &state, double seconds) {
+    while (state.KeepRunning()) {
+        state.SetIterationTime(seconds);
+    }
+}
+
+void steady(benchmark::State &state) {
+    take(state, 1e-3);
+}
+
+void changing(benchmark::State &state) {
+    if (is_named("crashing")) {
+        std::abort();
+    }
+    if (is_named("broken")) {
+        state.SkipWithError("broken on purpose");
+    }
+    take(state, is_named("slow") ? 1.04e-3 : 1e-3);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+    benchmark::RegisterBenchmark("steady", steady)->UseManualTime()->Iterations(2);
+    benchmark::RegisterBenchmark("changing<float[2]>(a+b)", changing)
+        ->Arg(8)
+        ->UseManualTime()
+        ->Iterations(2);
+    benchmark::Initialize(&argc, argv);
+    if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
+        return 1;
+    }
+    benchmark::RunSpecifiedBenchmarks();
+    return 0;
+}
