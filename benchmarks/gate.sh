@@ -20,7 +20,7 @@ samples() {
         for (c = 0; c < cases; c++) for (r = 1; r <= 5; r++) {
             level = (1000 + 37 * c) * (1 + 0.02 * rand())
             for (s = 0; s < 20; s++)
-                printf "suite%d/variant%d/n=%d/k=8,%d,%d\n", c / 500, c % 5, c / 5, r, level * (1 + 0.05 * rand())
+                printf "suite%d/variant%d/batch=1/queries=8192/points=%d/dims=3/k=8,%d,%d\n", c / 500, c % 5, c / 5, r, level * (1 + 0.05 * rand())
         }}'
 }
 

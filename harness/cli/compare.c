@@ -1,9 +1,40 @@
+#include <pthread.h>
 #include <stddef.h>
 #include <stdlib.h>
 
 #include "cli/judging.h"
 #include "results/store.h"
 #include "support/memory.h"
+
+typedef struct loading {
+    side *into;
+    bool ok;
+    problem error;
+} loading;
+
+static void *load_side(void *context) {
+    loading *self = context;
+    self->ok = run_load(self->into->name, &self->into->results, &self->error);
+    return NULL;
+}
+
+/* Reading is most of the work, so the base is read beside the others. */
+static bool load_sides(side *sides, size_t count, problem *error) {
+    loading base = {sides};
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, load_side, &base) != 0) {
+        return LACKING(error, "cannot start a thread");
+    }
+    bool ok = true;
+    for (size_t i = 1; ok && i < count; i++) {
+        ok = run_load(sides[i].name, &sides[i].results, error);
+    }
+    pthread_join(thread, NULL);
+    if (!base.ok) {
+        *error = base.error;
+    }
+    return ok && base.ok;
+}
 
 static bool compare(const catalog *suites, const request *asked, exit_status *status,
                     problem *error) {
@@ -16,12 +47,11 @@ static bool compare(const catalog *suites, const request *asked, exit_status *st
     side *sides = allocate(count, sizeof *sides);
     comparison whole = {
         .sides = sides, .side_count = count, .allowed = &allowed, .program = asked->program};
-    bool ok = choose_rules(asked, &allowed, error);
-    for (size_t i = 0; ok && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         sides[i].name = asked->operands.items[i];
-        ok = run_load(sides[i].name, &sides[i].results, error);
     }
-    ok = ok && comparison_match(&whole, error);
+    bool ok = choose_rules(asked, &allowed, error) && load_sides(sides, count, error) &&
+              comparison_match(&whole, error);
     if (ok) {
         comparison_measure(&whole);
         comparison_judge(&whole);

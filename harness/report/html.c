@@ -10,6 +10,7 @@
 #include "report/race_table.h"
 #include "report/wording.h"
 #include "support/file.h"
+#include "support/text_file.h"
 
 static const char *const CELL_CLASSES[] = {"plain", "winner", "tied", "failed"};
 static const char *const CELL_MARKS[] = {"", " *", " ~", ""};

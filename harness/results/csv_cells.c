@@ -1,5 +1,6 @@
 /* One cell of a CSV row, as a name or a number. */
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -11,7 +12,8 @@ static const char DIGITS[] = "0123456789";
 
 ssize_t csv_column(const text_list *header, const char *heading) {
     for (size_t i = 0; i < header->count; i++) {
-        if (strcasecmp(header->items[i], heading) == 0) {
+        if (tolower((unsigned char)*header->items[i]) == tolower((unsigned char)*heading) &&
+            strcasecmp(header->items[i], heading) == 0) {
             return (ssize_t)i;
         }
     }
@@ -58,13 +60,23 @@ char *csv_as_number(const csv_row *row, const char *cell) {
     return text;
 }
 
+double csv_number(const csv_row *row, const char *cell) {
+    double value = 0;
+    if (row->delimiter != ';' && number_parse(cell, &value)) {
+        return value;
+    }
+    char *text = csv_as_number(row, cell);
+    bool ok = number_parse(text, &value);
+    free(text);
+    return ok ? value : NAN;
+}
+
 bool csv_time(const csv_row *row, const char *heading, double *time, problem *error) {
     const char *cell = csv_cell(row, heading);
-    char *text = csv_as_number(row, cell);
-    bool ok = number_parse(text, time) && *time >= SHORTEST_TIME && *time <= LONGEST_TIME;
-    free(text);
-    return ok || BAD_INPUT(error, "%s is '%.80s', not a number from %g to %g", heading, cell,
-                           SHORTEST_TIME, LONGEST_TIME);
+    *time = csv_number(row, cell);
+    return (*time >= SHORTEST_TIME && *time <= LONGEST_TIME) ||
+           BAD_INPUT(error, "%s is '%.80s', not a number from %g to %g", heading, cell,
+                     SHORTEST_TIME, LONGEST_TIME);
 }
 
 /* Losing a digit divides a time by ten. */

@@ -5,11 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/file.h"
 #include "support/memory.h"
 #include "support/number.h"
 
-enum { MOST_TITLE_LINES = 100, MOST_COLUMNS = 2000, LONGEST_CELL = 1 << 20 };
+enum { MOST_TITLE_LINES = 100, MOST_COLUMNS = 2000, LONGEST_ROW = 1 << 20 };
 
 /* Apostrophes count, so that text which already has one in front comes back with it. */
 static bool looks_like_formula(const char *text) {
@@ -36,21 +35,26 @@ typedef struct reader {
     problem *error;
     text_list header;
     size_t header_length; /* without empty cells at its end */
-    text_list cells;
+    text_list cells;      /* these point into `text`, which every row uses anew */
+    char *text;
+    size_t used;
     csv_row row;
     mark_doubt doubt;
+    bool within_line;
     bool failed;
 } reader;
 
 static void take_cell(void *data, size_t length, void *context) {
     reader *self = context;
-    if (!self->failed && (self->cells.count == MOST_COLUMNS || length > LONGEST_CELL)) {
-        self->failed =
-            !BAD_INPUT(self->error, "a row may have %d cells, of up to 1 MiB each", MOST_COLUMNS);
+    if (!self->failed &&
+        (self->cells.count == MOST_COLUMNS || self->used + length >= LONGEST_ROW)) {
+        self->failed = !BAD_INPUT(self->error, "the row is beyond the limit of %d cells or 1 MiB",
+                                  MOST_COLUMNS);
     }
     if (!self->failed) {
-        char *text = text_trim(data);
-        text_list_add(&self->cells, text + (*text == '\'' && looks_like_formula(text)));
+        char *text = text_trim(memcpy(self->text + self->used, data, length + 1));
+        self->used += length + 1;
+        self->cells.items[self->cells.count++] = text + (*text == '\'' && looks_like_formula(text));
     }
 }
 
@@ -68,9 +72,8 @@ static void consider_header(reader *self) {
             return;
         }
     }
-    self->header = self->cells;
+    text_list_add_all(&self->header, &self->cells);
     self->header_length = filled_length(&self->header);
-    self->cells = (text_list){0};
 }
 
 static bool visit_row(reader *self) {
@@ -81,7 +84,7 @@ static bool visit_row(reader *self) {
                          self->row.unterminated ? "; the file may be cut off" : "");
     }
     while (self->cells.count < self->header.count) {
-        text_list_add(&self->cells, "");
+        self->cells.items[self->cells.count++] = "";
     }
     return self->kind->visit(&self->row, self->context, self->error);
 }
@@ -94,7 +97,8 @@ static void take_row(int terminator, void *context) {
     } else if (!self->failed && filled_length(&self->cells) > 0) {
         self->failed = !visit_row(self);
     }
-    text_list_free(&self->cells);
+    self->cells.count = 0;
+    self->used = 0;
 }
 
 static int is_blank(unsigned char byte) {
@@ -104,15 +108,18 @@ static int is_blank(unsigned char byte) {
 static void reader_begin(reader *self, char delimiter) {
     csv_init(&self->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
     csv_set_delim(&self->parser, (unsigned char)delimiter);
-    csv_set_space_func(&self->parser, is_blank);
+    csv_set_space_func(&self->parser, delimiter == '\t' ? is_blank : NULL);
     csv_set_blk_size(&self->parser, 1 << 16);
+    self->cells.items = allocate(MOST_COLUMNS, sizeof *self->cells.items);
+    self->text = must_have(malloc(LONGEST_ROW));
     self->row = (csv_row){&self->header, &self->cells, delimiter, .doubt = &self->doubt};
 }
 
 static void reader_end(reader *self) {
     csv_free(&self->parser);
     text_list_free(&self->header);
-    text_list_free(&self->cells);
+    free(self->cells.items);
+    free(self->text);
     free(self->doubt.example);
 }
 
@@ -145,8 +152,7 @@ static bool is_header(const char *line, char delimiter, const csv_kind *kind, te
 static header_place find_header(const char *text, const csv_kind *kind, text_list *header) {
     for (size_t line = 0; *text != '\0' && line < MOST_TITLE_LINES;
          text += line_length(text), line++) {
-        for (const char *each = ",;\t"; *each != '\0' && line_length(text) <= LONGEST_CELL;
-             each++) {
+        for (const char *each = ",;\t"; *each != '\0'; each++) {
             if (is_header(text, *each, kind, header)) {
                 return (header_place){text, line, *each};
             }
@@ -170,19 +176,25 @@ static bool check_header(const reader *self) {
     return true;
 }
 
-static bool read_rows(reader *self, const char *text) {
-    for (const char *start = text; *text != '\0' && !self->failed;) {
+static bool read_piece(reader *self, const char *text) {
+    while (*text != '\0' && !self->failed) {
+        bool had_header = self->header.count > 0;
         size_t length = line_length(text);
-        self->row.line++;
+        self->row.line += !self->within_line;
         if (csv_parse(&self->parser, text, length, take_cell, take_row, self) != length) {
             return BAD_INPUT(self->error, "a quotation mark is out of place");
         }
-        if (text == start && self->header.count > 0 && !check_header(self)) {
+        if (!had_header && self->header.count > 0 && !check_header(self)) {
             return false;
         }
         text += length;
+        self->within_line = text[-1] != '\n' && text[-1] != '\r';
     }
-    if (!self->failed && csv_fini(&self->parser, take_cell, take_row, self) != 0) {
+    return !self->failed;
+}
+
+static bool finish_rows(reader *self) {
+    if (csv_fini(&self->parser, take_cell, take_row, self) != 0) {
         return BAD_INPUT(self->error, "the file ends inside quotes; it may be cut off");
     }
     if (!self->failed && self->doubt.example != NULL && !self->doubt.settled) {
@@ -205,23 +217,26 @@ static bool report_no_header(const char *path, const csv_kind *kind, problem *er
     return false;
 }
 
-bool csv_read_text(const char *path, const char *text, const csv_kind *kind, void *context,
-                   problem *error) {
-    header_place header = find_header(text, kind, NULL);
+bool csv_read_open(text_file *file, const csv_kind *kind, void *context, problem *error) {
+    header_place header = find_header(file->text, kind, NULL);
     if (header.delimiter == '\0') {
-        return report_no_header(path, kind, error);
+        return report_no_header(file->path, kind, error);
     }
     reader self = {.kind = kind, .context = context, .error = error};
     reader_begin(&self, header.delimiter);
     self.row.line = header.lines_above;
-    bool ok = read_rows(&self, header.start) || WITHIN(error, "%s, line %zu", path, self.row.line);
+    bool ok = read_piece(&self, header.start);
+    while (ok && !file->ended) {
+        ok = text_file_next(file, error) && read_piece(&self, file->text);
+    }
+    ok = (ok && finish_rows(&self)) || WITHIN(error, "%s, line %zu", file->path, self.row.line);
     reader_end(&self);
     return ok;
 }
 
 bool csv_read(const char *path, const csv_kind *kind, void *context, problem *error) {
-    char *text = NULL;
-    bool ok = file_read(path, &text, error) && csv_read_text(path, text, kind, context, error);
-    free(text);
+    text_file file;
+    bool ok = text_file_open(&file, path, error) && csv_read_open(&file, kind, context, error);
+    text_file_close(&file);
     return ok;
 }

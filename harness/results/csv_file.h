@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "support/text.h"
+#include "support/text_file.h"
 
 /* Writes a cell, after a comma unless it is the row's first. Text that a spreadsheet would take
  * for a formula gets a leading apostrophe, which csv_read removes. */
@@ -39,6 +40,9 @@ bool csv_name(const csv_row *row, const char *heading, const char **name, proble
 /* A cell with any decimal comma turned into a point. The caller frees it. */
 char *csv_as_number(const csv_row *row, const char *cell);
 
+/* A cell's value, or NaN. */
+double csv_number(const csv_row *row, const char *cell);
+
 /* A cell that must hold a number above zero. */
 bool csv_time(const csv_row *row, const char *heading, double *time, problem *error);
 
@@ -57,8 +61,7 @@ typedef struct csv_kind {
 char csv_find_header(const char *text, const csv_kind *kind, text_list *header);
 
 /* Visit each row below the header. An error gets the file and the line. */
-bool csv_read_text(const char *path, const char *text, const csv_kind *kind, void *context,
-                   problem *error);
+bool csv_read_open(text_file *file, const csv_kind *kind, void *context, problem *error);
 bool csv_read(const char *path, const csv_kind *kind, void *context, problem *error);
 
 #endif

@@ -57,17 +57,14 @@ static bool check_version(const csv_row *row, problem *error) {
         return !(row->unterminated && is_last) ||
                BAD_INPUT(error, "the file is cut off within this row");
     }
-    char *text = csv_as_number(row, cell);
-    double version = 0;
-    bool valid = number_parse(text, &version) && version >= 1;
-    free(text);
-    if (valid && version > HISTORY_VERSION) {
+    double version = csv_number(row, cell);
+    if (version > HISTORY_VERSION) {
         return BAD_INPUT(
             error,
             "the row has format version %g, from a newer warpmark; this one reads up to version %d",
             version, HISTORY_VERSION);
     }
-    return valid || BAD_INPUT(error, "format_version is '%.80s', not a version", cell);
+    return version >= 1 || BAD_INPUT(error, "format_version is '%.80s', not a version", cell);
 }
 
 static bool read_row(const csv_row *row, void *context, problem *error) {

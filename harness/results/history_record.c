@@ -19,7 +19,7 @@ static const char NEW_HEADER[] =
 typedef struct ledger {
     int lock;
     struct stat status;
-    char *text;
+    text_file file;
     history content;
     text_list header;
     char delimiter;
@@ -43,12 +43,12 @@ static bool lock_file(ledger *self, const char *path, problem *error) {
 
 static bool read_ledger(ledger *self, const char *path, problem *error) {
     if (self->status.st_size == 0) {
-        self->text = text_copy(NEW_HEADER);
-    } else if (!file_read(path, &self->text, error)) {
+        self->file = (text_file){path, .text = text_copy(NEW_HEADER), .ended = true};
+    } else if (!text_file_open(&self->file, path, error) || !text_file_rest(&self->file, error)) {
         return false;
     }
-    self->delimiter = csv_find_header(self->text, &HISTORY_CSV, &self->header);
-    return csv_read_text(path, self->text, &HISTORY_CSV, &self->content, error);
+    self->delimiter = csv_find_header(self->file.text, &HISTORY_CSV, &self->header);
+    return csv_read_open(&self->file, &HISTORY_CSV, &self->content, error);
 }
 
 static cJSON *facts_of(const run *added, const case_result *each, const char *commit) {
@@ -100,8 +100,8 @@ static bool has_row(const ledger *self, const text_list *cells, const char *comm
 
 /* Returns how many it wrote, or 0 if the file had every one. */
 static size_t write_rows(FILE *stream, const ledger *self, const run *added, const char *commit) {
-    const char *line_break = strstr(self->text, "\r\n") != NULL ? "\r\n" : "\n";
-    fputs(text_ends_with(self->text, "\n") ? "" : line_break, stream);
+    const char *line_break = strstr(self->file.text, "\r\n") != NULL ? "\r\n" : "\n";
+    fputs(text_ends_with(self->file.text, "\n") ? "" : line_break, stream);
     size_t rows = 0;
     bool any_new = false;
     for (size_t i = 0; i < added->cases.count; i++) {
@@ -136,8 +136,8 @@ static bool replace_file(const ledger *self, const char *path, const run *added,
     if (!ok) {
         return false;
     }
-    fputs(self->status.st_size > (off_t)strlen(self->text) ? BYTE_ORDER_MARK : "", file.stream);
-    fputs(self->text, file.stream);
+    fputs(self->file.bytes_read > self->file.length ? BYTE_ORDER_MARK : "", file.stream);
+    fputs(self->file.text, file.stream);
     done->rows = write_rows(file.stream, self, added, commit);
     fchmod(fileno(file.stream), self->status.st_mode & ALLPERMS);
     ok = (fflush(file.stream) == 0 && fsync(fileno(file.stream)) == 0) ||
@@ -161,6 +161,6 @@ bool history_record(const char *path, const run *added, const char *commit, reco
     }
     history_free(&self.content);
     text_list_free(&self.header);
-    free(self.text);
+    text_file_close(&self.file);
     return ok;
 }

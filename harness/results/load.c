@@ -62,30 +62,31 @@ static bool read_json(char *text, run *self, problem *error) {
     return ok;
 }
 
-static bool read_text(const char *path, char *text, run *self, problem *error) {
-    char first = text[strspn(text, " \t\r\n")];
-    if (csv_find_header(text, &SAMPLES_CSV, NULL) == '\0') {
-        if (csv_find_header(text, &NVBENCH_CSV, NULL) != '\0') {
-            return read_nvbench_csv(path, text, self, error);
+static bool read_text(text_file *file, run *self, problem *error) {
+    char first = file->text[strspn(file->text, " \t\r\n")];
+    if (csv_find_header(file->text, &SAMPLES_CSV, NULL) == '\0') {
+        if (csv_find_header(file->text, &NVBENCH_CSV, NULL) != '\0') {
+            return read_nvbench_csv(file, self, error);
         }
-        if (csv_find_header(text, &GBENCH_CSV, NULL) != '\0') {
-            return read_gbench_csv(path, text, self, error);
+        if (csv_find_header(file->text, &GBENCH_CSV, NULL) != '\0') {
+            return read_gbench_csv(file, self, error);
         }
-        if (csv_find_header(text, &TIMINGS_CSV, NULL) != '\0') {
+        if (csv_find_header(file->text, &TIMINGS_CSV, NULL) != '\0') {
             return BAD_INPUT(error, "%s has no rounds; name the run's folder, or its samples.csv",
-                             path);
+                             file->path);
         }
         if (first == '{' || first == '[') {
-            return read_json(text, self, error) || WITHIN(error, "%s", path);
+            return text_file_rest(file, error) &&
+                   (read_json(file->text, self, error) || WITHIN(error, "%s", file->path));
         }
     }
-    return csv_read_text(path, text, &SAMPLES_CSV, self, error);
+    return csv_read_open(file, &SAMPLES_CSV, self, error);
 }
 
 static bool read_file(const char *path, run *self, problem *error) {
-    char *text = NULL;
-    bool ok = file_read(path, &text, error) && read_text(path, text, self, error);
-    free(text);
+    text_file file;
+    bool ok = text_file_open(&file, path, error) && read_text(&file, self, error);
+    text_file_close(&file);
     return ok;
 }
 

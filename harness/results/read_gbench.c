@@ -181,18 +181,15 @@ static bool read_row(const csv_row *cells, void *context, problem *error) {
         give_up(row, strcasecmp(failed, "false") == 0 ? STATUS_SKIPPED : STATUS_ERROR,
                 csv_cell(cells, "error_message"));
     }
-    char *text = csv_as_number(cells, csv_cell(cells, "real_time"));
-    double time = 0;
-    time = number_parse(text, &time) ? time : NAN;
-    free(text);
+    double time = csv_number(cells, csv_cell(cells, "real_time"));
     const char *unit = csv_cell(cells, "time_unit");
     return set_time(row, time, *unit != '\0' ? unit : NULL, error);
 }
 
 const csv_kind GBENCH_CSV = {{"name", "real_time", "time_unit"}, read_row};
 
-bool read_gbench_csv(const char *path, const char *text, run *self, problem *error) {
+bool read_gbench_csv(text_file *input, run *self, problem *error) {
     describe_source(self, SOURCE_GBENCH, NULL);
     gbench_file file = {0};
-    return finish(&file, csv_read_text(path, text, &GBENCH_CSV, &file, error), self, error);
+    return finish(&file, csv_read_open(input, &GBENCH_CSV, &file, error), self, error);
 }

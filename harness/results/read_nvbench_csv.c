@@ -121,13 +121,13 @@ static size_t first_late_column(const state_table *table) {
     return end;
 }
 
-bool read_nvbench_csv(const char *path, const char *text, run *self, problem *error) {
+bool read_nvbench_csv(text_file *input, run *self, problem *error) {
     describe_source(self, SOURCE_NVBENCH, NULL);
     json_set_text(self->info, "statistic", "mean");
     state_table table = {0};
     nvbench_file file = {.results = self};
-    csv_find_header(text, &NVBENCH_CSV, &table.header);
-    bool ok = csv_read_text(path, text, &NVBENCH_CSV, &table, error);
+    csv_find_header(input->text, &NVBENCH_CSV, &table.header);
+    bool ok = csv_read_open(input, &NVBENCH_CSV, &table, error);
     for (size_t first = 0, end = 0; ok && first < table.count; first = end) {
         const char *name = cell_of(&table, &table.rows[first], "Benchmark");
         while (end < table.count &&

@@ -56,22 +56,17 @@ static bool find_case(const csv_row *row, run *self, case_result **found, proble
            (self->info == NULL || BAD_INPUT(error, "the case %.200s is not in timings.csv", id));
 }
 
-static bool read_round(const csv_row *row, int64_t *round, problem *error) {
-    *round = 1;
-    if (csv_column(row->header, "round") < 0) {
-        return true;
-    }
-    const char *cell = csv_cell(row, "round");
-    char *text = csv_as_number(row, cell);
-    bool ok = integer_parse(text, round) && *round >= 0 && *round <= LAST_ROUND;
-    free(text);
-    return ok ||
-           BAD_INPUT(error, "round is '%.80s', not a whole number from 0 to %d", cell, LAST_ROUND);
+static bool read_round(const csv_row *row, double *round, problem *error) {
+    ssize_t column = csv_column(row->header, "round");
+    *round = column >= 0 ? csv_number(row, row->cells->items[column]) : 1;
+    return (*round >= 0 && *round <= LAST_ROUND && *round == (int)*round) ||
+           BAD_INPUT(error, "round is '%.80s', not a whole number from 0 to %d",
+                     csv_cell(row, "round"), LAST_ROUND);
 }
 
 static bool read_sample(const csv_row *row, void *context, problem *error) {
     case_result *owner = NULL;
-    int64_t round = 0;
+    double round = 0;
     double time = 0;
     if (!find_case(row, context, &owner, error) || !read_round(row, &round, error) ||
         !csv_time(row, "time_ns", &time, error) ||

@@ -14,10 +14,10 @@ extern const csv_kind GBENCH_CSV;
 bool read_run_folder(const char *folder, run *self, problem *error);
 
 bool read_nvbench_json(const cJSON *root, run *self, problem *error);
-bool read_nvbench_csv(const char *path, const char *text, run *self, problem *error);
+bool read_nvbench_csv(text_file *input, run *self, problem *error);
 
 bool read_gbench_json(const cJSON *root, run *self, problem *error);
-bool read_gbench_csv(const char *path, const char *text, run *self, problem *error);
+bool read_gbench_csv(text_file *input, run *self, problem *error);
 
 /* Starts the description of another tool's file. `program` may be NULL. */
 void describe_source(run *self, const char *source, const char *program);

@@ -8,14 +8,28 @@
 
 static const double TAIL = 0.025;
 
+enum { MOST_INSERTED = 100 };
+
 static int ascending(const void *a, const void *b) {
     double left = *(const double *)a;
     double right = *(const double *)b;
     return (left > right) - (left < right);
 }
 
+/* Most rounds are short, and insertion sorts those faster than qsort. */
 void sort_numbers(double *values, size_t count) {
-    qsort(values, count, sizeof *values, ascending);
+    if (count > MOST_INSERTED) {
+        qsort(values, count, sizeof *values, ascending);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        size_t place = i;
+        for (; place > 0 && values[place - 1] > value; place--) {
+            values[place] = values[place - 1];
+        }
+        values[place] = value;
+    }
 }
 
 static double *sorted_copy(const double *values, size_t count) {

@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+/* Unlike lgamma, it sets no global, so threads may share it. */
+static double log_gamma(double x) {
+    int sign = 0;
+    return lgamma_r(x, &sign);
+}
+
 /* The continued fraction of the incomplete beta function (DLMF 8.17.22), by Lentz's method. */
 static double beta_fraction(double a, double b, double x) {
     double value = 1;
@@ -22,7 +28,7 @@ static double beta_fraction(double a, double b, double x) {
 }
 
 static double regularized_beta(double a, double b, double x) {
-    double front = exp(lgamma(a + b) - lgamma(a) - lgamma(b) + a * log(x) + b * log1p(-x));
+    double front = exp(log_gamma(a + b) - log_gamma(a) - log_gamma(b) + a * log(x) + b * log1p(-x));
     if (x < (a + 1) / (a + b + 2)) {
         return front * beta_fraction(a, b, x) / a;
     }
@@ -36,7 +42,7 @@ double student_tail(double t, double freedom) {
 
 /* The tail is convex above zero, so Newton's method climbs to the root without overshooting. */
 double student_quantile(double tail, double freedom) {
-    double peak = exp(lgamma((freedom + 1) / 2) - lgamma(freedom / 2)) / sqrt(freedom * M_PI);
+    double peak = exp(log_gamma((freedom + 1) / 2) - log_gamma(freedom / 2)) / sqrt(freedom * M_PI);
     double t = 0;
     for (int step = 0; step < 200; step++) {
         double density = peak * pow(1 + t * t / freedom, -(freedom + 1) / 2);

@@ -8,45 +8,6 @@
 
 #include "support/text.h"
 
-static const off_t LARGEST_FILE = (off_t)1 << 30;
-
-static bool read_stream(FILE *stream, const char *path, char **text, problem *error) {
-    struct stat status;
-    if (fstat(fileno(stream), &status) == 0 && status.st_size > LARGEST_FILE) {
-        return BAD_INPUT(error, "%s is larger than the limit of 1 GiB", path);
-    }
-    size_t capacity = 0;
-    ssize_t length = getdelim(text, &capacity, '\0', stream);
-    if (ferror(stream)) {
-        return BAD_INPUT(error, "cannot read %s: %s", path, strerror(errno));
-    }
-    if (length <= 0) {
-        return BAD_INPUT(error, "%s is empty", path);
-    }
-    if ((*text)[length - 1] == '\0') {
-        return BAD_INPUT(error, "%s is not UTF-8 text (it may be UTF-16); save it as UTF-8", path);
-    }
-    if (text_starts_with(*text, BYTE_ORDER_MARK)) {
-        size_t mark = strlen(BYTE_ORDER_MARK);
-        memmove(*text, *text + mark, (size_t)length - mark + 1);
-    }
-    return true;
-}
-
-bool file_read(const char *path, char **text, problem *error) {
-    *text = NULL;
-    FILE *stream = fopen(path, "re");
-    if (stream == NULL) {
-        return BAD_INPUT(error, "cannot read %s: %s", path, strerror(errno));
-    }
-    bool ok = read_stream(stream, path, text, error);
-    fclose(stream);
-    if (!ok) {
-        text_replace(text, NULL);
-    }
-    return ok;
-}
-
 bool file_exists(const char *folder, const char *name) {
     char *path = text_format("%s/%s", folder, name);
     bool exists = access(path, F_OK) == 0;

@@ -1,15 +1,10 @@
-/* Whole files: read as text, and written so that a reader never sees half of one. */
+/* Folders, and files written so that a reader never sees half of one. */
 #ifndef SUPPORT_FILE_H
 #define SUPPORT_FILE_H
 
 #include <stdio.h>
 
 #include "support/problem.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-/* Reads UTF-8 text, without its byte-order mark. The caller frees *text. */
-bool file_read(const char *path, char **text, problem *error);
 
 bool file_exists(const char *folder, const char *name);
 bool file_is_program(const char *path);

@@ -4,10 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/file.h"
 #include "support/memory.h"
 #include "support/number.h"
-#include "support/text.h"
+#include "support/text_file.h"
 
 static const size_t LONGEST_TEXT = (size_t)256 << 20;
 

@@ -34,7 +34,31 @@ static bool read_number(const char *text, long double *value) {
     return *rest == '\0';
 }
 
+/* Most numbers in a file are short and plain. Their digits and their power of ten are both exact,
+ * so one division gives the nearest double. */
+static bool read_plain(const char *text, double *value) {
+    enum { EXACT_DIGITS = 15 };
+    double digits = 0;
+    double scale = 0;
+    const char *at = text;
+    for (; at - text < EXACT_DIGITS; at++) {
+        if (*at >= '0' && *at <= '9') {
+            digits = 10 * digits + (*at - '0');
+            scale *= 10;
+        } else if (*at == '.' && scale == 0 && at > text) {
+            scale = 1;
+        } else {
+            break;
+        }
+    }
+    *value = scale > 0 ? digits / scale : digits;
+    return at > text && *at == '\0';
+}
+
 bool number_parse(const char *text, double *value) {
+    if (read_plain(text, value)) {
+        return true;
+    }
     long double wide = 0;
     if (!read_number(text, &wide)) {
         return false;
@@ -45,6 +69,11 @@ bool number_parse(const char *text, double *value) {
 }
 
 bool integer_parse(const char *text, int64_t *value) {
+    double plain = 0;
+    if (read_plain(text, &plain)) {
+        *value = (int64_t)plain;
+        return (double)*value == plain;
+    }
     long double wide = 0;
     if (!read_number(text, &wide) || wide != floorl(wide) || !(fabsl(wide) < 0x1p63L)) {
         return false;

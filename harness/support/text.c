@@ -98,10 +98,16 @@ char *text_for_shell(const char *text) {
 }
 
 size_t text_utf8_length(const char *text) {
-    static iconv_t decoder;
-    decoder = decoder != NULL ? decoder : iconv_open("WCHAR_T", "UTF-8");
+
     char *rest = (char *)text;
-    for (size_t left = strlen(text); left > 0;) {
+    while (*rest != '\0' && isascii(*rest)) {
+        rest++;
+    }
+    if (*rest == '\0') {
+        return (size_t)(rest - text);
+    }
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    for (size_t left = strlen(rest); left > 0;) {
         wchar_t decoded[256];
         char *out = (char *)decoded;
         size_t room = sizeof decoded;
@@ -109,6 +115,7 @@ size_t text_utf8_length(const char *text) {
             break;
         }
     }
+    iconv_close(decoder);
     return (size_t)(rest - text);
 }
 

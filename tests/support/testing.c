@@ -6,6 +6,7 @@
 
 #include "support/hash.h"
 #include "support/process.h"
+#include "support/text_file.h"
 
 static void **kept;
 static size_t kept_count;
