@@ -6,6 +6,7 @@ option(WARPMARK_SUITES "Build the built-in suites and the warpmark program" ${PR
 option(WARPMARK_TESTS "Build the tests and the benchmarks of the harness" OFF)
 option(WARPMARK_WERROR "Treat warnings as errors" OFF)
 option(WARPMARK_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(WARPMARK_FUZZ "Build the fuzzers, with Clang; see scripts/fuzz" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -1,7 +1,7 @@
 find_path(WARPMARK_CMOCKA_INCLUDE cmocka.h REQUIRED)
 find_library(WARPMARK_CMOCKA_LIBRARY cmocka REQUIRED)
 
-add_library(testing STATIC support/testing.c)
+add_library(testing STATIC support/testing.c support/trials.c)
 warpmark_own_code(testing)
 target_include_directories(testing PUBLIC support)
 target_include_directories(testing SYSTEM PUBLIC ${WARPMARK_CMOCKA_INCLUDE})
@@ -48,6 +48,18 @@ endif()
 
 add_tests(unit warpmark_references)
 add_tests(cli)
+
+# Every build compiles the fuzzers, and one with WARPMARK_FUZZ links them.
+foreach(name axis history rules run)
+    if(WARPMARK_FUZZ)
+        add_executable(fuzz_${name} fuzz/${name}.c)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT fuzz/${name}.c)
+    endif()
+    warpmark_own_code(fuzz_${name})
+    target_link_libraries(fuzz_${name} PRIVATE warpmark_objects)
+endforeach()
 
 if(WARPMARK_HAS_CUDA)
     add_library(unusable_driver MODULE programs/unusable_driver.c)

@@ -64,7 +64,7 @@ bool contestant_meet(contestant *self, const char *program, problem *error) {
     self->built_on = BY_GBENCH;
     if (ok && strstr(answer.printed, "--benchmark_out") == NULL) {
         ok = ask(self, "--version", &answer, error);
-        self->built_on = strstr(answer.printed, "NVBench v") != NULL ? BY_NVBENCH : BY_WARPMARK;
+        self->built_on = strstr(answer.printed, "NVBench") != NULL ? BY_NVBENCH : BY_WARPMARK;
     }
     if (ok && self->built_on == BY_WARPMARK &&
         !text_starts_with(last_line(answer.printed), "warpmark ")) {

@@ -10,6 +10,7 @@
 enum { WINDOW = 15, LONGEST_SPIKE = 4 };
 
 static const double SPIKE_DEVIATIONS = 3.5;
+static const double LEVEL_DEVIATIONS = 4.5; /* from the lowest of a few points to the highest */
 static const double LEAST_DEVIATION = 1e-4;
 static const double LARGEST_TICK = 0.06;
 
@@ -59,7 +60,7 @@ double *without_spikes(const double *logs, size_t count, double deviation) {
     size_t width = count < WINDOW ? count : WINDOW;
     for (size_t i = 0; i < count; i++) {
         cleaned[i] = logs[i];
-        if (!is_in_level(logs, count, i, slack)) {
+        if (!is_in_level(logs, count, i, LEVEL_DEVIATIONS * deviation)) {
             size_t first = i > width / 2 ? i - width / 2 : 0;
             double median =
                 median_of(logs + (first + width < count ? first : count - width), width);

@@ -146,6 +146,11 @@ double random_fraction(void) {
     return hash_fraction(2024, draws++);
 }
 
+double random_normal(void) {
+    double radius = sqrt(-2 * log(1 - random_fraction()));
+    return radius * cos(2 * M_PI * random_fraction());
+}
+
 uint64_t random_below(uint64_t count) {
     return (uint64_t)(random_fraction() * (double)count);
 }

@@ -61,6 +61,7 @@ void check_case(const case_result *found, case_status wanted, const char *note_p
 
 /* Seeded, and the same in every run. */
 double random_fraction(void);
+double random_normal(void);
 uint64_t random_below(uint64_t count);
 
 #endif

@@ -40,6 +40,22 @@ static void a_bad_csv_is_refused_with_its_line(void **state) {
     assert_contains(refusal("name,time\na,1\n"), "no header row with the columns case, time_ns");
     assert_contains(refusal("case,time_ns\n"), "holds no cases");
     assert_contains(refusal(""), "is empty");
+    assert_contains(refusal("case,time_ns\na,1344\na,13"), "line 3: the file seems cut off");
+    assert_contains(refusal("case\ttime_ns\na\t998\na\t1,344\n"), "line 3: '1,344' may have");
+    assert_contains(refusal("case;time_ns\na;1.344\n"), "thousands separator");
+    assert_string_equal(refusal("case;time_ns\na;1.344\na;1.35\n"), "accepted");
+    assert_contains(refusal("case,time_ns,Time_ns\na,1,2\n"), "two columns are named time_ns");
+    assert_contains(refusal("case,time_ns\ncaf\351,1\n"), "line 2: the case is not UTF-8");
+}
+
+static void a_long_file_is_read_across_its_pieces(void **state) {
+    (void)state;
+    expect_exit(0, "(echo case,time_ns; seq -f '\"a\nb\",%%g\r' 150000) >long.csv");
+    const case_result *found = case_in(load_run("long.csv"), "a\nb");
+    assert_int_equal(found->rounds->count, 150000);
+    assert_near(found->estimate.time.value, 75000.5, 0);
+    assert_contains(expect_exit(2, "echo a,x >>long.csv; warpmark report long.csv").errors,
+                    "line 300002:");
 }
 
 static bool expect_text(const csv_row *row, void *context, problem *error) {
@@ -103,6 +119,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_csv_reads_the_same_however_it_was_saved),
         TEST(a_bad_csv_is_refused_with_its_line),
+        TEST(a_long_file_is_read_across_its_pieces),
         TEST(text_is_no_formula_and_comes_back_whole),
         TEST(a_run_of_format_1_opens_whole),
         TEST(a_damaged_or_newer_run_says_so),

@@ -2,11 +2,6 @@
 #include "stats/student.h"
 #include "testing.h"
 
-static double random_normal(void) {
-    double radius = sqrt(-2 * log(1 - random_fraction()));
-    return radius * cos(2 * M_PI * random_fraction());
-}
-
 /* The first three have closed forms; the others are in any table. */
 static void student_agrees_with_known_values(void **state) {
     (void)state;
