@@ -93,8 +93,9 @@ choose_toolkit() {
     if [[ -n $nvcc ]]; then
         cuda_options=(-DWARPMARK_CUDA=ON "-DCMAKE_CUDA_COMPILER=$nvcc")
     else
-        say "building the host-only program, with no CUDA toolkit. For the GPU variants, install" \
-            "CUDA 12 or later, or micromamba, and run this again."
+        [[ ${WARPMARK_TOOLKIT-} == none ]] ||
+            say "building the host-only program, with no CUDA toolkit. For the GPU variants," \
+                "install CUDA 12 or later, or micromamba, and run this again."
         cuda_options=(-DWARPMARK_CUDA=OFF)
     fi
 }

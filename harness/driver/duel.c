@@ -53,8 +53,11 @@ static void free_heats(const duel *self, heat *heats) {
 
 static void show_progress(const char *stage, int round, int rounds, double seconds_so_far) {
     fprintf(stderr, "%s: pair %d of %d", stage, round, rounds);
-    fprintf(stderr, round > 1 ? ", about %.0f s left\n" : "\n",
-            ceil(seconds_so_far / (round - 1) * (rounds - round + 1)));
+    if (round > 1) {
+        fprintf(stderr, ", about %.0f s left",
+                ceil(seconds_so_far / (round - 1) * (rounds - round + 1)));
+    }
+    fputc('\n', stderr);
 }
 
 /* In the order AB BA AB. While confirming, a program with no suspect sits out. */

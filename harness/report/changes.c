@@ -45,9 +45,14 @@ static void print_summary(FILE *stream, const trends *self) {
     size_t commits = self->of->commits.names.count;
     fprintf(stream, "%zu change%s in %zu series over %zu commit%s", self->change_count,
             self->change_count == 1 ? "" : "s", self->count, commits, commits == 1 ? "" : "s");
-    fprintf(stream, too_short > 0 ? "; %zu of them too short to judge, under %d commits" : "",
-            too_short, 2 * SHORTEST_LEVEL);
-    fprintf(stream, trends_failures(self) > 0 ? "; %zu failing.\n" : ".\n", trends_failures(self));
+    if (too_short > 0) {
+        fprintf(stream, "; %zu of them too short to judge, under %d commits", too_short,
+                2 * SHORTEST_LEVEL);
+    }
+    if (trends_failures(self) > 0) {
+        fprintf(stream, "; %zu failing", trends_failures(self));
+    }
+    fputs(".\n", stream);
 }
 
 void changes_print_table(FILE *stream, const trends *self) {

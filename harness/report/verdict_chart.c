@@ -82,8 +82,9 @@ bool verdicts_draw(const comparison *self, const char *folder, bool png, problem
     const char *card = run_gpu_name(&self->sides[1].results);
     char *caption = text_format("%s; 95%% intervals; the band is the threshold",
                                 card != NULL ? card : "no GPU recorded");
-    text_append(&caption, "", shown.count < timed ? "; the %zu largest changes of %zu" : "",
-                shown.count, timed);
+    if (shown.count < timed) {
+        text_append(&caption, "; ", "the %zu largest changes of %zu", shown.count, timed);
+    }
     write_headings(data, verdicts_summary(self), caption);
     write_labels(data, self, shown);
     write_rows(data, shown);

@@ -93,8 +93,10 @@ static void put_outcome(FILE *stream, const comparison *whole, const match *each
     interval ratio = each->test.ratio;
     char *message = text_copy(VERDICT_NAMES[each->test.outcome]);
     char *note = match_note(each);
-    text_append(&message, "", isnan(ratio.value) ? "" : ": ratio %#.4g (%#.4g to %#.4g)",
-                ratio.value, ratio.low, ratio.high);
+    if (match_has_times(each)) {
+        text_append(&message, ": ", "ratio %#.4g (%#.4g to %#.4g)", ratio.value, ratio.low,
+                    ratio.high);
+    }
     text_append(&message, *note != '\0' ? "; " : "", "%s", note);
     text_list lines = match_is_notable(each) ? match_causes(each) : (text_list){0};
     if (each->fails) {
@@ -128,7 +130,10 @@ void verdicts_print_junit(FILE *stream, const comparison *self) {
         fputs("<testcase", stream);
         put_attribute(stream, "classname", (each->next != NULL ? each->next : each->base)->suite);
         put_attribute(stream, "name", name);
-        fprintf(stream, isnan(each->next_ns) ? ">" : " time=\"%.9f\">", each->next_ns * 1e-9);
+        if (!isnan(each->next_ns)) {
+            fprintf(stream, " time=\"%.9f\"", each->next_ns * 1e-9);
+        }
+        fputc('>', stream);
         put_outcome(stream, self, each);
         fputs("</testcase>\n", stream);
         free(name);

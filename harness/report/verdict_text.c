@@ -16,8 +16,11 @@ static void add_time(sheet *table, double nanoseconds) {
 static void add_match(sheet *table, const comparison *whole, const match *each) {
     interval ratio = each->test.ratio;
     sheet_add(table, "%s", VERDICT_NAMES[each->test.outcome]);
-    sheet_add(table, isnan(ratio.value) ? "" : "%#.4g", ratio.value);
-    sheet_add(table, isnan(ratio.value) ? "" : "%#.4g to %#.4g", ratio.low, ratio.high);
+    text_list_take(&table->cells,
+                   match_has_times(each) ? text_format("%#.4g", ratio.value) : text_copy(""));
+    text_list_take(&table->cells, match_has_times(each)
+                                      ? text_format("%#.4g to %#.4g", ratio.low, ratio.high)
+                                      : text_copy(""));
     add_time(table, each->base_ns);
     add_time(table, each->next_ns);
     sheet_add(table, "%s", whole->side_count > 2 ? each->of->name : "");
@@ -58,7 +61,8 @@ static void print_explanation(FILE *stream, const comparison *whole, const match
     free(heading);
 }
 
-static const char MORE_CAUSES[] = "The JSON and CSV formats give the causes of the other changes.";
+static const char MORE_CAUSES[] =
+    "\nThe JSON and CSV formats give the causes of the other changes.\n\n";
 
 void verdicts_print_table(FILE *stream, const comparison *self) {
     sheet table = sheet_of(self, ALL_MATCHES);
@@ -67,7 +71,7 @@ void verdicts_print_table(FILE *stream, const comparison *self) {
     for (const match *each = NULL; (each = next_explained(self, each, &explained)) != NULL;) {
         print_explanation(stream, self, each);
     }
-    fprintf(stream, explained > MOST_EXPLAINED ? "\n%s\n\n" : "\n", MORE_CAUSES);
+    fputs(explained > MOST_EXPLAINED ? MORE_CAUSES : "\n", stream);
     text_list remarks = verdicts_remarks(self);
     text_list_take(&remarks, verdicts_summary(self));
     print_lines(stream, "", remarks);
@@ -115,11 +119,7 @@ void verdicts_print_markdown(FILE *stream, const comparison *self) {
     for (const match *each = NULL; (each = next_explained(self, each, &explained)) != NULL;) {
         put_explanation(stream, self, each);
     }
-    fprintf(stream,
-            explained > MOST_EXPLAINED ? "\n%s\n\n"
-            : explained > 0            ? "\n"
-                                       : "",
-            MORE_CAUSES);
+    fputs(explained > MOST_EXPLAINED ? MORE_CAUSES : explained > 0 ? "\n" : "", stream);
     put_table(stream, sheet_of(self, QUIET_ONES),
               "<details><summary>Cases with no clear change</summary>\n\n", "</details>\n\n");
     text_list remarks = verdicts_remarks(self);

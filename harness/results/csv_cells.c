@@ -3,17 +3,27 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "results/csv_file.h"
 #include "support/number.h"
 
 static const char DIGITS[] = "0123456789";
 
+static int folded(char character) {
+    return character == ' ' || character == '-' ? '_' : tolower((unsigned char)character);
+}
+
+static bool are_alike(const char *a, const char *b) {
+    while (*a != '\0' && (*a == *b || folded(*a) == folded(*b))) {
+        a++;
+        b++;
+    }
+    return *a == *b;
+}
+
 ssize_t csv_column(const text_list *header, const char *heading) {
     for (size_t i = 0; i < header->count; i++) {
-        if (tolower((unsigned char)*header->items[i]) == tolower((unsigned char)*heading) &&
-            strcasecmp(header->items[i], heading) == 0) {
+        if (are_alike(header->items[i], heading)) {
             return (ssize_t)i;
         }
     }
@@ -41,9 +51,11 @@ static void weigh_mark(const csv_row *row, const char *cell) {
         !isdigit((unsigned char)cell[whole + 1])) {
         return;
     }
-    bool may_group = whole <= 3 && *cell != '0' && strlen(cell) == whole + 4 &&
-                     strspn(cell + whole + 1, DIGITS) == 3;
-    row->doubt->settled |= !may_group;
+    size_t fraction = strspn(cell + whole + 1, DIGITS);
+    char after = cell[whole + 1 + fraction];
+    bool looks_grouped = whole <= 3 && *cell != '0' && fraction == 3;
+    bool may_group = looks_grouped && after == '\0';
+    row->doubt->settled |= (after == '\0' && !looks_grouped) || after == 'e' || after == 'E';
     if (may_group && row->doubt->example == NULL) {
         row->doubt->example = text_copy(cell);
         row->doubt->line = row->line;
@@ -75,8 +87,10 @@ bool csv_time(const csv_row *row, const char *heading, double *time, problem *er
     const char *cell = csv_cell(row, heading);
     *time = csv_number(row, cell);
     return (*time >= SHORTEST_TIME && *time <= LONGEST_TIME) ||
-           BAD_INPUT(error, "%s is '%.80s', not a number from %g to %g", heading, cell,
-                     SHORTEST_TIME, LONGEST_TIME);
+           BAD_INPUT(error,
+                     "%s is '%.80s', not a plain number from %g to %g, with no unit or thousands "
+                     "separator",
+                     heading, cell, SHORTEST_TIME, LONGEST_TIME);
 }
 
 /* Losing a digit divides a time by ten. */

@@ -20,7 +20,7 @@ typedef struct mark_doubt {
 
 /* It lasts as long as the visit. */
 typedef struct csv_row {
-    const text_list *header; /* matched without regard to case */
+    const text_list *header;
     const text_list *cells;
     char delimiter;
     size_t line;
@@ -28,7 +28,7 @@ typedef struct csv_row {
     mark_doubt *doubt;
 } csv_row;
 
-/* The position of a heading, or -1. */
+/* The position of a heading, or -1. "Time ns" is time_ns. */
 ssize_t csv_column(const text_list *header, const char *heading);
 
 /* The cell under a heading, or "" if there is no such column. */

@@ -68,13 +68,16 @@ static cJSON *facts_of(const run *added, const case_result *each, const char *co
     return facts;
 }
 
-/* In the order of the file's columns, whose names may be in any case. */
+/* In the order of the file's columns. */
 static text_list cells_of(const ledger *self, const run *added, const case_result *each,
                           const char *commit) {
     cJSON *facts = facts_of(added, each, commit);
     text_list cells = {0};
     for (size_t i = 0; i < self->header.count; i++) {
-        const cJSON *fact = cJSON_GetObjectItem(facts, self->header.items[i]);
+        const cJSON *fact = facts->child;
+        while (fact != NULL && csv_column(&self->header, fact->string) != (ssize_t)i) {
+            fact = fact->next;
+        }
         char *text = json_scalar_text(fact);
         char *point = cJSON_IsNumber(fact) && self->delimiter == ';' ? strchr(text, '.') : NULL;
         if (point != NULL) {
@@ -112,7 +115,9 @@ static size_t write_rows(FILE *stream, const ledger *self, const run *added, con
         text_list cells = cells_of(self, added, each, commit);
         any_new = any_new || !has_row(self, &cells, commit, each->estimate.time.value);
         for (size_t column = 0; column < cells.count; column++) {
-            fprintf(stream, column > 0 ? "%c" : "", self->delimiter);
+            if (column > 0) {
+                fputc(self->delimiter, stream);
+            }
             csv_put(stream, true, cells.items[column]);
         }
         fputs(line_break, stream);

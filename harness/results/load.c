@@ -75,7 +75,7 @@ static bool read_text(text_file *file, run *self, problem *error) {
             return BAD_INPUT(error, "%s has no rounds; name the run's folder, or its samples.csv",
                              file->path);
         }
-        if (first == '{' || first == '[') {
+        if (first == '{' || first == '[' || text_ends_with(file->path, ".json")) {
             return text_file_rest(file, error) &&
                    (read_json(file->text, self, error) || WITHIN(error, "%s", file->path));
         }

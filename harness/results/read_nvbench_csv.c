@@ -113,12 +113,19 @@ static bool add_benchmark(nvbench_file *file, const state_table *table, size_t f
 
 /* Columns are made as rows first fill them, so the first row's all come before any late axis. */
 static size_t first_late_column(const state_table *table) {
-    size_t end = table->header.count;
-    size_t skipped = (size_t)csv_column(&table->header, "Skipped");
-    while (table->count > 0 && end > skipped + 1 && *table->rows[0].cells.items[end - 1] == '\0') {
-        end--;
+    size_t column = (size_t)csv_column(&table->header, "Skipped");
+    while (column < table->header.count && *table->rows[0].cells.items[column] != '\0') {
+        column++;
     }
-    return end;
+    return column;
+}
+
+static bool check_order(const text_list *header, const char *path, problem *error) {
+    return (csv_column(header, "Benchmark") == 0 && csv_column(header, "Device Name") == 2) ||
+           BAD_INPUT(error,
+                     "%s does not begin with the columns Benchmark, Device and Device Name. Only "
+                     "nvbench's own order tells its axes from its measurements",
+                     path);
 }
 
 bool read_nvbench_csv(text_file *input, run *self, problem *error) {
@@ -127,7 +134,8 @@ bool read_nvbench_csv(text_file *input, run *self, problem *error) {
     state_table table = {0};
     nvbench_file file = {.results = self};
     csv_find_header(input->text, &NVBENCH_CSV, &table.header);
-    bool ok = csv_read_open(input, &NVBENCH_CSV, &table, error);
+    bool ok = check_order(&table.header, input->path, error) &&
+              csv_read_open(input, &NVBENCH_CSV, &table, error);
     for (size_t first = 0, end = 0; ok && first < table.count; first = end) {
         const char *name = cell_of(&table, &table.rows[first], "Benchmark");
         while (end < table.count &&

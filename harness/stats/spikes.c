@@ -7,7 +7,7 @@
 #include "stats/estimate.h"
 #include "support/memory.h"
 
-enum { WINDOW = 15, LONGEST_SPIKE = 4 };
+enum { WINDOW = 7, LONGEST_SPIKE = 4 };
 
 static const double SPIKE_DEVIATIONS = 3.5;
 static const double LEVEL_DEVIATIONS = 4.5; /* from the lowest of a few points to the highest */
@@ -54,18 +54,25 @@ static bool is_in_level(const double *logs, size_t count, size_t at, double slac
     return false;
 }
 
+static double median_from(const double *logs, size_t count, size_t first) {
+    size_t width = count < WINDOW ? count : WINDOW;
+    return median_of(logs + (first + width < count ? first : count - width), width);
+}
+
+/* A point beside a change belongs to the level on one side of it, and is far from the other. */
+static double nearest_level(const double *logs, size_t count, size_t at) {
+    double before = median_from(logs, count, at > WINDOW ? at - WINDOW : 0);
+    double after = median_from(logs, count, at + 1);
+    return fabs(logs[at] - before) < fabs(logs[at] - after) ? before : after;
+}
+
 double *without_spikes(const double *logs, size_t count, double deviation) {
     double *cleaned = allocate(count, sizeof *cleaned);
-    double slack = SPIKE_DEVIATIONS * deviation;
-    size_t width = count < WINDOW ? count : WINDOW;
     for (size_t i = 0; i < count; i++) {
-        cleaned[i] = logs[i];
-        if (!is_in_level(logs, count, i, LEVEL_DEVIATIONS * deviation)) {
-            size_t first = i > width / 2 ? i - width / 2 : 0;
-            double median =
-                median_of(logs + (first + width < count ? first : count - width), width);
-            cleaned[i] = fabs(logs[i] - median) > slack ? median : logs[i];
-        }
+        double level = is_in_level(logs, count, i, LEVEL_DEVIATIONS * deviation)
+                           ? logs[i]
+                           : nearest_level(logs, count, i);
+        cleaned[i] = fabs(logs[i] - level) > SPIKE_DEVIATIONS * deviation ? level : logs[i];
     }
     return cleaned;
 }

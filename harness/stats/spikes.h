@@ -13,7 +13,7 @@ typedef struct noise {
 /* These need at least three points. */
 noise noise_of(const double *logs, size_t count);
 
-/* A copy with each spike replaced by the median round it. The caller frees it. */
+/* A copy with each spike replaced by the level beside it. The caller frees it. */
 double *without_spikes(const double *logs, size_t count, double deviation);
 
 #endif

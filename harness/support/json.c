@@ -29,6 +29,7 @@ static bool report_syntax(const char *text, const char *position, problem *error
         (position > text && position[-1] == '"' && strchr(position, '"') == NULL)) {
         return BAD_INPUT(error, "line %zu: the JSON ends too soon; it may be cut off", line);
     }
+    position -= position > line_start && strcspn(position, "\r\n") == 0;
     int shown = (int)strcspn(position, "\r\n");
     return BAD_INPUT(error, "line %zu, column %td: not valid JSON near '%.*s'", line,
                      position - line_start + 1, shown < 30 ? shown : 30, position);

@@ -61,15 +61,20 @@ bool text_ends_with(const char *text, const char *suffix) {
     return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
 }
 
+static bool is_no_break_space(const char *text) {
+    return text[0] == '\xC2' && text[1] == '\xA0';
+}
+
 char *text_trim(char *text) {
-    while (isspace((unsigned char)*text)) {
-        text++;
+    while (isspace((unsigned char)*text) || is_no_break_space(text)) {
+        text += 1 + is_no_break_space(text);
     }
-    size_t length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1])) {
-        length--;
+    char *end = text + strlen(text);
+    while (end > text &&
+           (isspace((unsigned char)end[-1]) || (end > text + 1 && is_no_break_space(end - 2)))) {
+        end -= isspace((unsigned char)end[-1]) ? 1 : 2;
     }
-    text[length] = '\0';
+    *end = '\0';
     return text;
 }
 

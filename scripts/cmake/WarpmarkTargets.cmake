@@ -23,7 +23,9 @@ function(warpmark_own_code target)
         target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
     endif()
     if(WARPMARK_SANITIZE)
-        set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+        # Clang counts an empty array's NULL + 0 as an overflow.
+        set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all
+                       $<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
         target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${sanitizers}>")
         target_link_options(${target} PUBLIC ${sanitizers})
     endif()

@@ -106,7 +106,7 @@ static void a_failed_write_or_a_damaged_file_loses_nothing(void **state) {
 
 static void a_file_from_a_spreadsheet_keeps_its_form(void **state) {
     (void)state;
-    const char *saved = "\357\273\277Time_ns;Remark;Commit;Case\r\n10,5;mine;c1;=a";
+    const char *saved = "\357\273\277Time ns;Remark;Commit;Case\r\n10,5;mine;c1;=a";
     write_file("real.csv", saved);
     write_file("s.csv", "case,time_ns\n=a,11.25\n");
     expect_exit(0, "chmod 600 real.csv; ln -s real.csv h.csv; warpmark record s.csv h.csv --commit "

@@ -18,6 +18,7 @@ static void a_csv_reads_the_same_however_it_was_saved(void **state) {
         "case;round;time_ns\ns/a;1;10,5\ns/a;2;11,5\n",
         "case\tround\ttime_ns\ns/a\t1\t10.5\n\n\t\t\ns/a\t2\t1.15E+01\n",
         "My \"timings\"\n\n Time_NS , extra,CASE,Round,\n10.5,x,\"s/a\",1,\n11.5,,s/a ,2.0\n",
+        "Case,Round,Time ns\n\302\240s/a,1,10.5\302\240\ns/a\302\240,2,11.5\n",
         "case,round,time_ns\rs/a,1,10.5\rs/a,2,11.5\r",
     };
     for (size_t i = 0; i < LENGTH(savings); i++) {
