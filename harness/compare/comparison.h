@@ -45,6 +45,9 @@ bool comparison_match(comparison *self, problem *error);
 
 void comparison_measure(comparison *self);
 
+/* Its step that lets like cases inform each other's variance. */
+void comparison_share_variances(comparison *self);
+
 /* Takes a match's difference from two cases' rounds of equal numbers. */
 void match_measure_pairs(match *self, const case_result *base, const case_result *next);
 
@@ -58,6 +61,7 @@ bool match_is_suspect(const match *self);
 void match_set_cases(match *self, const case_result *base, const case_result *next);
 
 bool match_has_times(const match *self);
+bool match_depends_on_host(const match *self);
 size_t comparison_failures(const comparison *self);
 
 /* Of one side's ratios; NaN if it has none. */

@@ -2,7 +2,6 @@
  * gives the reasons for the constants. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "compare/comparison.h"
 #include "support/memory.h"
@@ -16,18 +15,16 @@ static const double ASSUMED_CARD_SPREAD = 0.015;
 /* The host's load drifts between two runs by more than it does within one. */
 static const double HOST_DRIFT_VARIANCE = 1.5;
 
-static const double SIMILAR_TIME_RATIO = 4;
-
 static bool depends_on_host(const case_result *each) {
     return each->metric == METRIC_WALL || each->gated == GATED_NO;
 }
 
-static bool either_depends_on_host(const match *self) {
+bool match_depends_on_host(const match *self) {
     return depends_on_host(self->base) || depends_on_host(self->next);
 }
 
 static double assumed_spread(const match *self) {
-    return either_depends_on_host(self) ? ASSUMED_HOST_SPREAD : ASSUMED_SPREAD;
+    return match_depends_on_host(self) ? ASSUMED_HOST_SPREAD : ASSUMED_SPREAD;
 }
 
 /* As a fraction of the time; 0 where the run does not record it. */
@@ -68,7 +65,7 @@ static void measure_unpaired(match *self) {
     difference *seen = &self->test.seen;
     *seen = difference_unpaired(base, next, least_variance(self), pow(assumed_spread(self), 2));
     seen->variance *=
-        either_depends_on_host(self) && base.count > 1 && next.count > 1 ? HOST_DRIFT_VARIANCE : 1;
+        match_depends_on_host(self) && base.count > 1 && next.count > 1 ? HOST_DRIFT_VARIANCE : 1;
     widen_for_lone_round(seen, self->base);
     widen_for_lone_round(seen, self->next);
     free(base.values);
@@ -88,49 +85,6 @@ void match_measure_pairs(match *self, const case_result *base, const case_result
     }
     free(old.values);
     free(now.values);
-}
-
-typedef struct lender {
-    match *of;
-    double variance;
-} lender;
-
-static int by_family(const match *a, const match *b) {
-    int order = (a->of > b->of) - (a->of < b->of);
-    order = order != 0 ? order : strcmp(a->next->suite, b->next->suite);
-    return order != 0 ? order : strcmp(a->next->variant, b->next->variant);
-}
-
-static int by_family_and_time(const void *a, const void *b) {
-    const match *left = ((const lender *)a)->of;
-    const match *right = ((const lender *)b)->of;
-    int order = by_family(left, right);
-    order =
-        order != 0 ? order : (left->base_ns > right->base_ns) - (left->base_ns < right->base_ns);
-    return order != 0 ? order : strcmp(left->id, right->id);
-}
-
-/* A few rounds say little of a variance. The same variant's cases just above and below in time say
- * more. */
-static void borrow_variances(comparison *self) {
-    lender *all = allocate(self->count, sizeof *all);
-    size_t count = 0;
-    for (match *each = self->matches; each < self->matches + self->count; each++) {
-        if (match_has_times(each) && each->base->round_count > 1 && each->next->round_count > 1) {
-            all[count++] = (lender){each, each->test.seen.variance};
-        }
-    }
-    qsort(all, count, sizeof *all, by_family_and_time);
-    for (size_t i = 1; i < count; i++) {
-        lender low = all[i - 1];
-        lender high = all[i];
-        if (by_family(low.of, high.of) == 0 &&
-            high.of->base_ns < SIMILAR_TIME_RATIO * low.of->base_ns) {
-            difference_borrow(&low.of->test.seen, high.variance);
-            difference_borrow(&high.of->test.seen, low.variance);
-        }
-    }
-    free(all);
 }
 
 static bool is_on_another_card(const comparison *self, const match *each) {
@@ -175,7 +129,7 @@ void comparison_measure(comparison *self) {
             measure_unpaired(each);
         }
     }
-    borrow_variances(self);
+    comparison_share_variances(self);
     bool cards = false;
     for (match *each = self->matches; each < self->matches + self->count; each++) {
         if (match_has_times(each) && is_on_another_card(self, each)) {

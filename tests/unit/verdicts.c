@@ -76,6 +76,28 @@ static void what_rounds_cannot_show_is_assumed(void **state) {
                      VERDICT_INCONCLUSIVE);
 }
 
+/* One case is steady and 15% slower. The others swing by that much, or not at all. */
+static verdict verdict_among_neighbours(case_metric metric, double swing) {
+    side sides[] = {{"a"}, {"b"}};
+    for (int n = 0; n < 6; n++) {
+        char *id = for_this_test(text_format("s/v%d", n));
+        for (int i = 0; i < 10; i++) {
+            add_round(&sides[i % 2].results, id, i,
+                      1000 * (n == 0 ? 1 + 0.15 * (i % 2) : 1 + swing * (i % 3)));
+        }
+        run_find(&sides[1].results, id)->metric = metric;
+    }
+    size_t others = 0;
+    return judge_and_free(sides, "s/v0", &others);
+}
+
+static void a_noisy_host_casts_doubt_on_its_steady_cases(void **state) {
+    (void)state;
+    assert_int_equal(verdict_among_neighbours(METRIC_WALL, 0.15), VERDICT_INCONCLUSIVE);
+    assert_int_equal(verdict_among_neighbours(METRIC_WALL, 0), VERDICT_SLOWER);
+    assert_int_equal(verdict_among_neighbours(METRIC_GPU, 0.15), VERDICT_SLOWER);
+}
+
 static double heavy_tailed(void) {
     return random_normal() /
            sqrt((pow(random_normal(), 2) + pow(random_normal(), 2) + pow(random_normal(), 2)) / 3);
@@ -140,6 +162,7 @@ int main(void) {
         TEST(intervals_agree_with_scipy),
         TEST(holm_steps_down_and_stops),
         TEST(what_rounds_cannot_show_is_assumed),
+        TEST(a_noisy_host_casts_doubt_on_its_steady_cases),
         TEST(unchanged_runs_pass_under_other_kinds_of_noise),
         TEST(pairs_see_through_drift_and_disturbed_rounds),
     };
