@@ -46,7 +46,7 @@ unset xlabel
 unset tics
 unset border
 unset grid
-set key
+set key width key_slack(|names|)
 set lmargin at screen 0
 set rmargin at screen 1
 plot for [i = 1:|names|] keyentry with points linecolor rgb color(i) pointtype mark(i) \

@@ -11,6 +11,7 @@ set ytics ()
 set for [i = 1:|rate_at|] ytics add (rate_text[i] rate_at[i])
 set label 3 roof_name at graph 0, graph 1 offset 0, 0.8
 set samples 400
+set key width key_slack(|names|)
 plot (x * bandwidth < arithmetic ? x * bandwidth : arithmetic) with lines \
          linecolor rgb "#555555" linewidth 2 notitle, \
      for [i = 1:|names|] $data index (i - 1) using 1:2 with points linecolor rgb color(i) \

@@ -9,7 +9,9 @@ set grid xtics ytics linetype 1 linewidth 0.6 linecolor rgb "#e4e4e4"
 set errorbars 0.6
 set label 1 heading at screen 0.015, screen 1 offset 0, -1.1 font ",15" noenhanced
 set label 2 caption at screen 0.015, screen 1 offset 0, -2.3 textcolor rgb "#595959" noenhanced
-set key at screen 0.5, screen 0.005 center bottom horizontal Left reverse samplen 2 width -2 noenhanced
+set key at screen 0.5, screen 0.005 center bottom horizontal Left reverse samplen 2 width 1 noenhanced
+# gnuplot overestimates the width of names, which would wrap a key of many.
+key_slack(count) = count > 4 ? -2 : 1
 set tmargin 4.6
 set bmargin 5.4
 

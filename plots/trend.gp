@@ -20,5 +20,5 @@ do for [i = 1:mark_count] {
         set label mark_text[i] at mark_at[i], graph 1 + rise left offset 0.4, 0 noenhanced
     }
 }
-plot $data using 1:2 with points pointtype 7 pointsize 0.4 linecolor rgb "#56B4E9" title "time    ", \
+plot $data using 1:2 with points pointtype 7 pointsize 0.4 linecolor rgb "#56B4E9" title "time", \
      $data using 1:3 with lines linewidth 2 linecolor rgb "#0072B2" title "level"

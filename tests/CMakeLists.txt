@@ -74,6 +74,15 @@ if(WARPMARK_HAS_CUDA)
     warpmark_own_code(gpu_library)
     add_program(programs/gpu_faults.cu gpu_library)
 
+    # The manual's example must build and be right.
+    set(manual ${PROJECT_SOURCE_DIR}/docs/writing.md)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
+    file(READ ${manual} text)
+    string(REGEX MATCH "```cuda\n([^`]*)" text "${text}")
+    file(GENERATE OUTPUT manual_example.cu CONTENT "${CMAKE_MATCH_1}")
+    add_program(${CMAKE_CURRENT_BINARY_DIR}/manual_example.cu)
+    add_test(NAME manual_example COMMAND manual_example check)
+
     add_library(on_gpu STATIC support/on_gpu.c)
     warpmark_own_code(on_gpu)
     target_link_libraries(on_gpu PUBLIC testing warpmark_references)

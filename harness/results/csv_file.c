@@ -152,7 +152,10 @@ static bool is_header(const char *line, char delimiter, const csv_kind *kind, te
 static header_place find_header(const char *text, const csv_kind *kind, text_list *header) {
     for (size_t line = 0; *text != '\0' && line < MOST_TITLE_LINES;
          text += line_length(text), line++) {
-        for (const char *each = ",;\t"; *each != '\0'; each++) {
+        char *copy = must_have(strndup(text, line_length(text)));
+        bool may_be = strcasestr(copy, kind->required[0]) != NULL;
+        free(copy);
+        for (const char *each = ",;\t"; may_be && *each != '\0'; each++) {
             if (is_header(text, *each, kind, header)) {
                 return (header_place){text, line, *each};
             }

@@ -53,7 +53,7 @@ typedef bool csv_visitor(const csv_row *row, void *context, problem *error);
 
 /* What to do with a kind of CSV file: the header is the first row that has all of `required`. */
 typedef struct csv_kind {
-    const char *required[4]; /* ends with NULL */
+    const char *required[4]; /* ends with NULL; the first is a single word */
     csv_visitor *visit;
 } csv_kind;
 
