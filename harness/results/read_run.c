@@ -82,15 +82,21 @@ static bool read_sample(const csv_row *row, void *context, problem *error) {
 static bool read_kernel(const csv_row *row, void *context, problem *error) {
     case_result *owner = NULL;
     const char *name = NULL;
-    return find_case(row, context, &owner, error) && csv_name(row, "kernel", &name, error) &&
-           read_fields(row, &KERNEL_FIELDS, APPEND(owner->kernels, owner->kernel_count), error);
+    if (!find_case(row, context, &owner, error) || !csv_name(row, "kernel", &name, error)) {
+        return false;
+    }
+    return read_fields(row, &KERNEL_FIELDS, APPEND(owner->kernels, owner->kernel_count), error);
 }
 
 static bool read_phase(const csv_row *row, void *context, problem *error) {
     case_result *owner = NULL;
-    return find_case(row, context, &owner, error) &&
-           (*csv_cell(row, "phase") != '\0' || BAD_INPUT(error, "the row names no phase")) &&
-           read_fields(row, &PHASE_FIELDS, APPEND(owner->phases, owner->phase_count), error);
+    if (!find_case(row, context, &owner, error)) {
+        return false;
+    }
+    if (*csv_cell(row, "phase") == '\0') {
+        return BAD_INPUT(error, "the row names no phase");
+    }
+    return read_fields(row, &PHASE_FIELDS, APPEND(owner->phases, owner->phase_count), error);
 }
 
 const csv_kind SAMPLES_CSV = {{"case", "time_ns"}, read_sample};

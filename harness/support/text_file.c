@@ -18,7 +18,8 @@ static bool read_more(text_file *self, problem *error) {
     self->text = must_have(realloc(self->text, self->length + PIECE_BYTES + 1));
     char *start = self->text + self->length;
     size_t bytes = fread(start, 1, PIECE_BYTES / 2, self->stream);
-    for (int byte = 0; byte != '\n' && bytes < PIECE_BYTES && (byte = getc(self->stream)) != EOF;) {
+    int byte = bytes < PIECE_BYTES / 2 ? '\n' : 0;
+    while (byte != '\n' && bytes < PIECE_BYTES && (byte = getc(self->stream)) != EOF) {
         start[bytes++] = (char)byte;
     }
     start[bytes] = '\0';

@@ -33,16 +33,9 @@ void changing(benchmark::State &state) {
 
 } // namespace
 
-int main(int argc, char **argv) {
-    benchmark::RegisterBenchmark("steady", steady)->UseManualTime()->Iterations(2);
-    benchmark::RegisterBenchmark("changing<float[2]>(a+b)", changing)
-        ->Arg(8)
-        ->UseManualTime()
-        ->Iterations(2);
-    benchmark::Initialize(&argc, argv);
-    if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
-        return 1;
-    }
-    benchmark::RunSpecifiedBenchmarks();
-    return 0;
-}
+/* NOLINTBEGIN(cert-err58-cpp): this is how the library registers. */
+BENCHMARK(steady)->UseManualTime()->Iterations(2);
+BENCHMARK(changing)->Name("changing<float[2]>(a+b)")->Arg(8)->UseManualTime()->Iterations(2);
+/* NOLINTEND(cert-err58-cpp) */
+
+BENCHMARK_MAIN();
