@@ -144,7 +144,7 @@ case_result *run_find(const run *self, const char *id);
 /* Adds a case whose id is not there yet. The run owns it. */
 case_result *run_add(run *self, const char *id);
 
-/* For readers: finds the case or adds it, up to a limit. */
+/* For readers: finds the case or adds it, unless its id is no text or there are too many. */
 bool run_find_or_add(run *self, const char *id, case_result **found, problem *error);
 
 /* Brings each suite's cases together, and each point's, in the order of their first cases. */

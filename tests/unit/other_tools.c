@@ -146,6 +146,7 @@ static void bad_files_name_their_fault(void **state) {
          "unknown time_unit 'min'"},
         {"{'benchmarks': [\n{'name': 'b', 'real_ti", "file: line 2: the JSON ends too soon"},
         {"{'benchmarks': [\n{'name': 'b', 'real_time': 1", "file: line 2: the JSON ends too soon"},
+        {"{'benchmarks': [{'name': 'caf\351', 'real_time': 1}]}", "not UTF-8"},
         {"{'benchmarks': []}", "holds no cases"},
         {"{'results': 1}", "no list \"benchmarks\""},
         {"{'meta': {'version': {'json': {'major': 2}}}, 'benchmarks': [{'states': []}]}", "newer"},
