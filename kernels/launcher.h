@@ -3,8 +3,8 @@
  * A launcher queues its work on a stream and returns a cudaError_t. With nothing to do, it
  * launches nothing and returns success. Pointers are to device memory unless a comment says
  * otherwise. */
-#ifndef KERNELS_LAUNCHER_H
-#define KERNELS_LAUNCHER_H
+#ifndef WARPMARK_KERNELS_LAUNCHER_H
+#define WARPMARK_KERNELS_LAUNCHER_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -9,6 +9,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 toolkit_cache=${XDG_CACHE_HOME:-$HOME/.cache}/warpmark
 default_toolkit=12.9
 cuda_options=()
+source_folder=$root
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
@@ -100,11 +101,15 @@ choose_toolkit() {
     fi
 }
 
-set_up() {
+install_build_tools() {
     install_packages gcc g++ libc6-dev cmake ninja-build libcjson-dev libcsv-dev || exit 3
     if ! command -v gnuplot >/dev/null; then
         install_packages gnuplot-nox || say "going on without gnuplot, and so without charts"
     fi
+}
+
+set_up() {
+    install_build_tools
     choose_toolkit
 }
 
@@ -118,12 +123,12 @@ configure() {
     if [[ ! -e $folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
         generator=(-G Ninja)
     fi
-    cmake -S "$root" -B "$folder" "${generator[@]}" "${cuda_options[@]}" "${@:2}" >&2
+    cmake -S "$source_folder" -B "$folder" "${generator[@]}" "${cuda_options[@]}" "${@:2}" >&2 || return
     echo "${cuda_options[*]}" >"$folder/toolkit.txt"
 }
 
 # build FOLDER TARGET [CMAKE OPTION...]
 build() {
-    configure "$1" "${@:3}"
+    configure "$1" "${@:3}" || return
     cmake --build "$1" --target "$2" --parallel "$(nproc)" >&2
 }

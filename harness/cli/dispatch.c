@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "device/device.h"
 #include "report/markup.h"
+#include "support/built.h"
 #include "support/memory.h"
 #include "worker/protocol.h"
 #include "worker/worker.h"
@@ -30,11 +30,11 @@ static void print_overview(FILE *stream) {
 }
 
 static void print_version(void) {
-    if (device_toolkit_version() == NULL) {
+    if (*wm_built.toolkit == '\0') {
         printf("warpmark %s (host only: built without a CUDA toolkit)\n", WM_VERSION);
     } else {
-        printf("warpmark %s (CUDA toolkit %s, CUB %s)\n", WM_VERSION, device_toolkit_version(),
-               device_cub_version());
+        printf("warpmark %s (CUDA toolkit %s, CUB %s)\n", WM_VERSION, wm_built.toolkit,
+               built_cub_version().text);
     }
 }
 

@@ -72,18 +72,6 @@ device_state device_open(int index, problem *reason) {
     return error != 0 ? refuse(error, reason) : DEVICE_READY;
 }
 
-const char *device_toolkit_version(void) {
-    return wm_toolkit_version();
-}
-
-const char *device_cub_version(void) {
-    static label version;
-    int number = wm_cub_version();
-    snprintf(version.text, sizeof version.text, "%d.%d.%d", number / 100000, number / 100 % 1000,
-             number % 100);
-    return version.text;
-}
-
 char *device_error_text(int error) {
     return text_format("%s (%s)", cudaGetErrorName((cudaError_t)error),
                        cudaGetErrorString((cudaError_t)error));

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
+#include "support/built.h"
 #include "support/text.h"
 
 cupti_library cupti;
@@ -16,7 +17,7 @@ static void *open_library(void) {
     char *name = text_format("libcupti.so.%d", CUDA_VERSION / 1000);
     void *library = dlopen(name, RTLD_NOW);
     free(name);
-    return library != NULL ? library : dlopen(WARPMARK_CUPTI_PATH, RTLD_NOW);
+    return library != NULL ? library : dlopen(wm_built.cupti, RTLD_NOW);
 }
 
 static bool load_function(void *library, const char *name, void *function, problem *error) {

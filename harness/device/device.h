@@ -20,10 +20,6 @@ typedef enum device_state { DEVICE_READY, DEVICE_ABSENT, DEVICE_REFUSED } device
  * refused where one should work but does not. */
 device_state device_open(int index, problem *reason);
 
-/* The toolkit that built this program, such as "13.0.88", and its CUB. NULL without one. */
-const char *device_toolkit_version(void);
-const char *device_cub_version(void);
-
 /* Such as "cudaErrorInvalidValue (invalid argument)". The caller frees it. */
 char *device_error_text(int error);
 

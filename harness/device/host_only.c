@@ -9,14 +9,6 @@ device_state device_open(int index, problem *reason) {
     return DEVICE_ABSENT;
 }
 
-const char *device_toolkit_version(void) {
-    return NULL;
-}
-
-const char *device_cub_version(void) {
-    return NULL;
-}
-
 char *device_error_text(int error) {
     return text_format("CUDA error %d", error);
 }

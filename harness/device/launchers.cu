@@ -1,9 +1,6 @@
 #include "device/launchers.h"
 
 #include <algorithm>
-#include <cstring>
-#include <cub/version.cuh>
-#include <cxxabi.h>
 
 namespace {
 
@@ -177,19 +174,5 @@ cudaError_t wm_launch_arithmetic(float *sink, int blocks, double *flops) {
     *flops = 2.0 * blocks * THREADS * CHAINS * STEPS_A_TURN * TURNS;
     warpmark_harness_arithmetic<<<blocks, THREADS>>>(sink, 0.999F);
     return cudaGetLastError();
-}
-
-char *wm_demangle(const char *symbol) {
-    bool mangled = std::strncmp(symbol, "_Z", 2) == 0;
-    char *name = mangled ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr) : nullptr;
-    return name != nullptr ? name : strdup(symbol);
-}
-
-const char *wm_toolkit_version(void) {
-    return WARPMARK_TOOLKIT_VERSION;
-}
-
-int wm_cub_version(void) {
-    return CUB_VERSION;
 }
 }

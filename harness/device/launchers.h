@@ -39,11 +39,6 @@ cudaError_t wm_launch_copy(void *target, const void *source, size_t bytes);
 
 cudaError_t wm_launch_arithmetic(float *sink, int blocks, double *flops);
 
-/* What needs C++ and no GPU. The caller frees the name. */
-char *wm_demangle(const char *symbol);
-const char *wm_toolkit_version(void);
-int wm_cub_version(void);
-
 #ifdef __cplusplus
 }
 #endif

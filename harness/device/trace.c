@@ -152,7 +152,7 @@ bool trace_collect(traced_call *calls, size_t count, problem *error) {
 }
 
 char *trace_kernel_name(const activity *kernel) {
-    return must_have(wm_demangle(kernel->symbol));
+    return text_demangled(kernel->symbol);
 }
 
 double trace_occupancy(const activity *kernel) {

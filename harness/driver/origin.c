@@ -2,13 +2,11 @@
 
 #include <libgen.h>
 #include <stdlib.h>
-
 #include <unistd.h>
 
-#include "build_info.h"
-#include "device/device.h"
 #include "device/profiler.h"
 #include "driver/program.h"
+#include "support/built.h"
 #include "support/clock.h"
 #include "support/memory.h"
 #include "support/process.h"
@@ -34,21 +32,21 @@ static void describe_time_and_place(cJSON *info) {
     json_set_text(info, "host", gethostname(host, sizeof host - 1) == 0 ? host : NULL);
 }
 
+static void set_known(cJSON *object, const char *key, const char *text) {
+    json_set_text(object, key, *text != '\0' ? text : NULL);
+}
+
 static void describe_build(cJSON *info) {
+    json_set_text(info, "program_checksum", program_checksum().text);
     json_set_text(info, "program_fingerprint", program_fingerprint().text);
-    json_set_text(info, "toolkit", device_toolkit_version());
-    json_set_text(info, "cub", device_cub_version());
+    set_known(info, "toolkit", wm_built.toolkit);
+    set_known(info, "cub", built_cub_version().text);
     cJSON *compilers = cJSON_AddObjectToObject(info, "compilers");
-    static const char *const FACTS[][2] = {
-        {"c", BUILD_C_COMPILER},
-        {"c_flags", BUILD_C_FLAGS},
-        {"cuda", BUILD_CUDA_COMPILER},
-        {"cuda_flags", BUILD_CUDA_FLAGS},
-        {"cuda_architectures", BUILD_CUDA_ARCHITECTURES},
-    };
-    for (size_t i = 0; i < LENGTH(FACTS); i++) {
-        json_set_text(compilers, FACTS[i][0], *FACTS[i][1] != '\0' ? FACTS[i][1] : NULL);
-    }
+    set_known(compilers, "c", wm_built.c_compiler);
+    set_known(compilers, "c_flags", wm_built.c_flags);
+    set_known(compilers, "cuda", wm_built.cuda_compiler);
+    set_known(compilers, "cuda_flags", wm_built.cuda_flags);
+    set_known(compilers, "cuda_architectures", wm_built.architectures);
 }
 
 static cJSON *describe_run(const settings *options, char **command) {

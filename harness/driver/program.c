@@ -1,6 +1,5 @@
 #include "driver/program.h"
 
-#include <inttypes.h>
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
@@ -58,10 +57,18 @@ bool files_are_equal(const char *a, const char *b) {
     return checksum != 0 && checksum == checksum_of_file(b);
 }
 
+static uint64_t own_checksum(void) {
+    static uint64_t checksum;
+    checksum = checksum != 0 ? checksum : checksum_of_file(SELF);
+    return checksum;
+}
+
+label program_checksum(void) {
+    return hash_label(own_checksum());
+}
+
 label program_fingerprint(void) {
-    uint64_t fingerprint = checksum_of_file(SELF);
+    uint64_t fingerprint = own_checksum();
     dl_iterate_phdr(add_library, &fingerprint);
-    label result;
-    snprintf(result.text, sizeof result.text, "%016" PRIx64, fingerprint);
-    return result;
+    return hash_label(fingerprint);
 }

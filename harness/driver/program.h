@@ -9,7 +9,10 @@
  * another program. */
 bool program_path(const char **path, problem *error);
 
-/* Of the program's bytes, and of the names, sizes and dates of its shared libraries. */
+/* Of the program's bytes. */
+label program_checksum(void);
+
+/* Of those, and of the names, sizes and dates of its shared libraries. */
 label program_fingerprint(void);
 
 bool files_are_equal(const char *a, const char *b);

@@ -130,6 +130,12 @@ label time_label(double nanoseconds) {
     return three_digits(nanoseconds, prefixes[steps], "s");
 }
 
+label hash_label(uint64_t hash) {
+    label result;
+    snprintf(result.text, sizeof result.text, "%016llx", (unsigned long long)hash);
+    return result;
+}
+
 label change_label(double ratio) {
     label result = {""};
     if (isfinite(ratio)) {

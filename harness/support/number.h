@@ -32,6 +32,9 @@ label number_label(double value);
 label time_label(double nanoseconds);
 label bytes_label(double bytes);
 
+/* Sixteen hexadecimal digits. */
+label hash_label(uint64_t hash);
+
 /* A ratio of 1.052 is "+5.2%". NaN gives an empty text. */
 label change_label(double ratio);
 

@@ -102,6 +102,15 @@ char *text_for_shell(const char *text) {
     return quoted;
 }
 
+/* From the C++ runtime, whose header is not for C. */
+char *demangle(const char *symbol, char *buffer, size_t *length,
+               int *status) __asm__("__cxa_demangle");
+
+char *text_demangled(const char *symbol) {
+    char *name = text_starts_with(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
+    return name != NULL ? name : text_copy(symbol);
+}
+
 size_t text_utf8_length(const char *text) {
 
     char *rest = (char *)text;

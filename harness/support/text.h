@@ -37,6 +37,9 @@ char *text_escape(const char *text, const char *special);
 /* The text as one word of a shell's command, quoted if need be. */
 char *text_for_shell(const char *text);
 
+/* A C++ symbol as its source spells it. Any other stays as it is. */
+char *text_demangled(const char *symbol);
+
 /* The bytes at the start of the text that are valid UTF-8. */
 size_t text_utf8_length(const char *text);
 

@@ -2,10 +2,10 @@
  *
  * With d = t_end - t_start: T_i = exp(-sum over j < i of sigma_j d_j), and the weight
  * w_i = T_i (1 - exp(-sigma_i d_i)). */
-#ifndef KERNELS_ACCUMULATE_H
-#define KERNELS_ACCUMULATE_H
+#ifndef WARPMARK_KERNELS_ACCUMULATE_H
+#define WARPMARK_KERNELS_ACCUMULATE_H
 
-#include "launcher.h"
+#include "../launcher.h"
 
 typedef enum wmk_pass {
     WMK_TRANSMITTANCE, /* out_i = T_i */

@@ -1,8 +1,8 @@
 /* Thins a point cloud: out[i] = in[i * every], for three arrays of float triples. */
-#ifndef KERNELS_COPY_H
-#define KERNELS_COPY_H
+#ifndef WARPMARK_KERNELS_COPY_H
+#define WARPMARK_KERNELS_COPY_H
 
-#include "launcher.h"
+#include "../launcher.h"
 
 enum { WMK_COPY_ARRAYS = 3 };
 

@@ -1,8 +1,8 @@
 /* For each query of each cloud in a batch, its k nearest points, sorted, exact in float32. */
-#ifndef KERNELS_KNN_H
-#define KERNELS_KNN_H
+#ifndef WARPMARK_KERNELS_KNN_H
+#define WARPMARK_KERNELS_KNN_H
 
-#include "launcher.h"
+#include "../launcher.h"
 
 /* How many rows of each cloud are in use. The launcher checks the copy on the host. With NULL for
  * both, all rows are. */

@@ -8,10 +8,10 @@
  *
  * Equal depths keep their order. A Gaussian is culled if its mean or covariance is not finite, or
  * if its a, determinant, depth or opacity is not above 0. */
-#ifndef KERNELS_SPLAT_H
-#define KERNELS_SPLAT_H
+#ifndef WARPMARK_KERNELS_SPLAT_H
+#define WARPMARK_KERNELS_SPLAT_H
 
-#include "launcher.h"
+#include "../launcher.h"
 
 enum { WMK_SPLAT_TILE = 16, WMK_SPLAT_LONGEST_SIDE = 1 << 19 };
 

@@ -1,8 +1,8 @@
 /* Bytes go from the host to the device, a kernel adds one to each, and they come back. */
-#ifndef KERNELS_TRANSFER_H
-#define KERNELS_TRANSFER_H
+#ifndef WARPMARK_KERNELS_TRANSFER_H
+#define WARPMARK_KERNELS_TRANSFER_H
 
-#include "launcher.h"
+#include "../launcher.h"
 
 enum { WMK_TRANSFER_STREAMS = 4 };
 

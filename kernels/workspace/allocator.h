@@ -1,8 +1,8 @@
 /* Ways to get scratch memory for work on a stream. */
-#ifndef KERNELS_ALLOCATOR_H
-#define KERNELS_ALLOCATOR_H
+#ifndef WARPMARK_KERNELS_ALLOCATOR_H
+#define WARPMARK_KERNELS_ALLOCATOR_H
 
-#include "launcher.h"
+#include "../launcher.h"
 
 enum { WMK_MOST_STREAMS = 64 };
 

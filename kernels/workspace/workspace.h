@@ -2,10 +2,10 @@
  *
  * Level l has the resolution floor(16 * 1.5^l) and 2^19 entries of two features. A corner's entry
  * is (x ^ 2654435761 y ^ 805459861 z) mod 2^19, and a point blends its eight corners. */
-#ifndef KERNELS_WORKSPACE_H
-#define KERNELS_WORKSPACE_H
+#ifndef WARPMARK_KERNELS_WORKSPACE_H
+#define WARPMARK_KERNELS_WORKSPACE_H
 
-#include "workspace/allocator.h"
+#include "allocator.h"
 
 enum { WMK_GRID_LEVELS = 16, WMK_GRID_ENTRIES = 1 << 19, WMK_GRID_FEATURES = 2 };
 

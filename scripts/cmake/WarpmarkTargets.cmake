@@ -14,8 +14,7 @@ function(warpmark_own_code target)
     target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
     set_target_properties(${target} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF CUDA_STANDARD 17
                                                POSITION_INDEPENDENT_CODE ON)
-    # Where scripts/bundle puts the libraries.
-    set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH $ORIGIN/lib)
+    warpmark_suit_bundle(${target})
     if(NOT WARPMARK_HAS_CUDA)
         target_compile_definitions(${target} PRIVATE WARPMARK_HOST_ONLY)
     endif()

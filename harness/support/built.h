@@ -1,0 +1,33 @@
+/* How the program was built. CMake writes the record from scripts/cmake/built.c.in: one for the
+ * library, and one for each program of warpmark_add_benchmark(), which takes its place. */
+#ifndef SUPPORT_BUILT_H
+#define SUPPORT_BUILT_H
+
+#include <stdio.h>
+
+#include "support/number.h"
+
+/* What is unknown is empty, or 0. */
+typedef struct build_record {
+    const char *c_compiler;
+    const char *c_flags;
+    const char *cuda_compiler;
+    const char *cuda_flags;
+    const char *architectures;
+    const char *toolkit;
+    const char *cupti; /* the path of the toolkit's library */
+    int cub;
+} build_record;
+
+extern const build_record wm_built;
+
+static inline label built_cub_version(void) {
+    label version = {""};
+    if (wm_built.cub > 0) {
+        snprintf(version.text, sizeof version.text, "%d.%d.%d", wm_built.cub / 100000,
+                 wm_built.cub / 100 % 1000, wm_built.cub % 100);
+    }
+    return version;
+}
+
+#endif
