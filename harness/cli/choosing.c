@@ -3,6 +3,8 @@
 #include <stddef.h>
 
 #include "core/selection.h"
+#include "device/profiler.h"
+#include "driver/origin.h"
 
 const option SELECTION_OPTIONS[] = {
     {"--preset", "NAME|FILE.json", OPTION_TEXT, offsetof(request, preset),
@@ -32,6 +34,32 @@ const option WORKER_OPTIONS[] = {
     {"--timeout", "SECONDS", OPTION_SETTING, 0, "for one case in one pass (default 120)"},
     {0},
 };
+
+const option DEBUGGING_OPTIONS[] = {
+    {"--in-process", NULL, OPTION_FLAG, offsetof(request, in_process),
+     "start no workers, for a debugger; a failed case ends it"},
+    {0},
+};
+
+session choose_session(const catalog *suites, const request *asked, run *results) {
+    profiler_assume(asked->in_process ? "--in-process" : NULL);
+    return (session){.suites = suites,
+                     .results = results,
+                     .options = DEFAULT_SETTINGS,
+                     .require_gpu = asked->require_gpu,
+                     .in_process = asked->in_process};
+}
+
+bool check_chosen(session *work, const request *asked, problem *error) {
+    plan cases = {0};
+    if (!choose_cases(work->suites, asked, &cases, &work->options, error)) {
+        return false;
+    }
+    work->options.rounds = 0;
+    run_begin(work->results, &cases, &work->options, asked->words);
+    plan_free(&cases);
+    return session_run(work, error);
+}
 
 bool choose_cases(const catalog *suites, const request *asked, plan *cases, settings *options,
                   problem *error) {

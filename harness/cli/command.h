@@ -27,6 +27,14 @@ typedef struct request {
     const char *rounds;
     const char *confirm;
     const char *commit;
+    const char *shard;
+    const char *devices;
+    const char *tool;
+    const char *tool_path;
+    const char *calls;
+    const char *from;
+    bool in_process;
+    bool compile_only;
     bool allow_mismatch;
     bool require_gpu;
     bool resume;
@@ -52,7 +60,7 @@ typedef struct command {
     const char *operands;
     const char *summary;
     const char *details;
-    const option *options[5];
+    const option *options[7];
     /* On success, may set *status for cases that failed. */
     bool (*act)(const catalog *suites, const request *asked, exit_status *status, problem *error);
 } command;
@@ -66,6 +74,7 @@ extern const command AB_COMMAND;
 extern const command RECORD_COMMAND;
 extern const command HISTORY_COMMAND;
 extern const command EXPORT_COMMAND;
+extern const command PROFILE_COMMAND;
 
 #define RUN_HELP                                                                                   \
     "A run is its folder; a CSV file with the columns case, time_ns and, if there were several,\n" \

@@ -45,6 +45,10 @@ static void suggest(const char *purpose, const request *asked, const char *words
 }
 
 static bool measure(session *work, const request *asked, problem *error) {
+    /* A signal is then the debugger's business. */
+    if (work->in_process) {
+        return session_run(work, error);
+    }
     interrupts_defer();
     bool ok = session_run(work, error);
     if ((!ok || interrupted()) && file_exists(work->folder, "run.json")) {
@@ -72,10 +76,7 @@ static bool run_cases(const catalog *suites, const request *asked, exit_status *
         return BAD_INPUT(error, "--resume needs --out, the folder of the run to finish");
     }
     run results = {0};
-    session work = {.suites = suites,
-                    .results = &results,
-                    .options = DEFAULT_SETTINGS,
-                    .require_gpu = asked->require_gpu};
+    session work = choose_session(suites, asked, &results);
     destination out = {.lock = -1};
     bool ok = begin_or_resume(&work, asked, error) &&
               destination_open(&out, asked->out, asked->resume, error);
@@ -108,6 +109,7 @@ const command RUN_COMMAND = {
     "Checks the selected cases, times those that are right, prints a table for each suite, and\n"
     "saves CSV files, charts and report.html. Exits 1 if any case is wrong or fails. Without a\n"
     "GPU it times the host variants and skips the others.\n\n" SELECTION_HELP,
-    {SELECTION_OPTIONS, OPTIONS, SAMPLING_OPTIONS, WORKER_OPTIONS, PRESENTING_OPTIONS},
+    {SELECTION_OPTIONS, OPTIONS, SAMPLING_OPTIONS, WORKER_OPTIONS, DEBUGGING_OPTIONS,
+     PRESENTING_OPTIONS},
     run_cases,
 };

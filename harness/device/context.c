@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "device/ranges.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -115,6 +116,7 @@ int device_stream(size_t index, struct CUstream_st **stream) {
     static cudaStream_t streams[WM_MAX_STREAMS];
     if (streams[index] == NULL) {
         RETURN_ON_ERROR(cudaStreamCreate(&streams[index]));
+        range_name_stream(streams[index], index);
     }
     *stream = streams[index];
     return 0;

@@ -29,3 +29,7 @@ void range_pop_to(size_t depth) {
 size_t range_depth(void) {
     return open_ranges;
 }
+
+void range_name_thread(const char *name) {
+    (void)name;
+}

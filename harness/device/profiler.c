@@ -4,6 +4,12 @@
 
 #include "support/memory.h"
 
+static const char *assumed;
+
+void profiler_assume(const char *name) {
+    assumed = name;
+}
+
 const char *profiler_name(void) {
     static const struct {
         const char *variable;
@@ -20,5 +26,5 @@ const char *profiler_name(void) {
             return SIGNS[i].tool;
         }
     }
-    return NULL;
+    return assumed;
 }

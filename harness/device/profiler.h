@@ -7,4 +7,7 @@
 /* The tool's name, or NULL. */
 const char *profiler_name(void);
 
+/* From now on, acts as under a tool of this name if there is none: a debugger leaves no sign. */
+void profiler_assume(const char *name);
+
 #endif

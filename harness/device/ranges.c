@@ -1,8 +1,11 @@
 #include "device/ranges.h"
 
 #include <nvtx3/nvToolsExt.h>
+#include <nvtx3/nvToolsExtCudaRt.h>
 #include <search.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/memory.h"
 #include "support/text.h"
@@ -35,7 +38,7 @@ static nvtxStringHandle_t handle_of(const char *name) {
 void range_push(const char *name, uint32_t rgb, int64_t payload) {
     static bool started;
     if (!started) {
-        domain = nvtxDomainCreateA("warpmark");
+        domain = nvtxDomainCreateA(RANGE_DOMAIN);
         started = true;
     }
     open_ranges++;
@@ -65,4 +68,14 @@ void range_pop_to(size_t depth) {
 
 size_t range_depth(void) {
     return open_ranges;
+}
+
+void range_name_thread(const char *name) {
+    nvtxNameOsThreadA((uint32_t)gettid(), name);
+}
+
+void range_name_stream(struct CUstream_st *stream, size_t index) {
+    char *name = text_format("warpmark stream %zu", index);
+    nvtxNameCudaStreamA(stream, name);
+    free(name);
 }

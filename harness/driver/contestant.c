@@ -1,58 +1,21 @@
 #include "driver/contestant.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "driver/child.h"
+#include "driver/errand.h"
 #include "support/file.h"
-#include "support/memory.h"
-#include "support/process.h"
 
 /* Linux allows one argument 128 KiB, and all together some more. A longer selection is dropped,
  * which costs only time. */
-enum { LONGEST_SELECTION = 100000, MOST_PRINTED = 1 << 16 };
-
-typedef struct ending {
-    int wait_status;
-    char *printed; /* the end of it */
-} ending;
-
-/* Takes over the words and the log, an open file. The caller frees what was printed. */
-static bool call(text_list words, int log, ending *end, problem *error) {
-    *APPEND(words.items, words.count) = NULL;
-    pid_t process = 0;
-    off_t start = lseek(log, 0, SEEK_END);
-    int failure = process_start((const char *const *)words.items, NULL,
-                                (process_streams){NO_STREAM, log, log}, &process);
-    *end = (ending){failure == 0 ? process_wait(process) : 0, allocate(MOST_PRINTED + 1, 1)};
-    off_t tail = lseek(log, 0, SEEK_END) - MOST_PRINTED;
-    failure =
-        failure == 0 && pread(log, end->printed, MOST_PRINTED, tail > start ? tail : start) < 0
-            ? errno
-            : failure;
-    close(log);
-    bool ok =
-        failure == 0 || BAD_INPUT(error, "cannot run %s: %s", words.items[0], strerror(failure));
-    text_list_free(&words);
-    return ok;
-}
+enum { LONGEST_SELECTION = 100000 };
 
 static bool ask(const contestant *self, const char *option, ending *answer, problem *error) {
     text_list words = {0};
     text_list_add(&words, self->path);
     text_list_add(&words, option);
     free(answer->printed);
-    return call(words, process_input(""), answer, error);
-}
-
-static const char *last_line(char *printed) {
-    char *text = text_trim(printed);
-    const char *last_break = strrchr(text, '\n');
-    return last_break != NULL ? last_break + 1 : *text != '\0' ? text : "nothing";
+    return errand_run(words, NULL, NULL, answer, error);
 }
 
 /* --help comes first, since Google Benchmark may take --version as a reason to run everything. */
@@ -67,11 +30,11 @@ bool contestant_meet(contestant *self, const char *program, problem *error) {
         self->built_on = strstr(answer.printed, "NVBench") != NULL ? BY_NVBENCH : BY_WARPMARK;
     }
     if (ok && self->built_on == BY_WARPMARK &&
-        !text_starts_with(last_line(answer.printed), "warpmark ")) {
+        !text_starts_with(ending_last_line(&answer), "warpmark ")) {
         ok = BAD_INPUT(error,
                        "%s is not a program of warpmark, Google Benchmark or nvbench; to --version "
                        "it says: %.300s",
-                       program, last_line(answer.printed));
+                       program, ending_last_line(&answer));
     }
     free(answer.printed);
     return ok;
@@ -146,32 +109,27 @@ static text_list command_for(const heat *self, const contestant *runner, int rou
 
 /* Failed cases are in a warpmark run, to be judged. A new program that dies fails the gate. */
 static bool check_ending(const contestant *runner, ending end, const char *log, problem *error) {
-    int code = WIFEXITED(end.wait_status) ? WEXITSTATUS(end.wait_status) : -1;
+    int code = ending_status(&end);
     bool ours = runner->built_on == BY_WARPMARK;
     if (code == EXIT_FINE || (ours && code == EXIT_BAD_CASE)) {
         return true;
     }
     bool refused = ours && (code == EXIT_BAD_INPUT || code == EXIT_LACKING);
-    char *how = child_describe_end(end.wait_status);
-    problem_set(error,
-                refused           ? (exit_status)code
-                : runner->is_base ? EXIT_BAD_INPUT
-                                  : EXIT_BAD_CASE,
-                "%s %s, after printing: %.1000s (the rest is in %s)", runner->path, how,
-                last_line(end.printed), log);
-    free(how);
+    ending_explain(&end, runner->path, log,
+                   refused           ? (exit_status)code
+                   : runner->is_base ? EXIT_BAD_INPUT
+                                     : EXIT_BAD_CASE,
+                   error);
     return false;
 }
 
 bool heat_take_round(const heat *self, const contestant *runner, int round, problem *error) {
-    char *path = text_format("%s.log", self->folder);
-    int log = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    char *log = text_format("%s.log", self->folder);
     ending end = {0};
-    bool ok = (log >= 0 || LACKING(error, "cannot write %s: %s", path, strerror(errno))) &&
-              call(command_for(self, runner, round), log, &end, error) &&
-              check_ending(runner, end, path, error);
+    bool ok = errand_run(command_for(self, runner, round), NULL, log, &end, error) &&
+              check_ending(runner, end, log, error);
     free(end.printed);
-    free(path);
+    free(log);
     return ok;
 }
 

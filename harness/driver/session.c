@@ -68,7 +68,10 @@ static bool add_lacking(const session *self, case_span cases, job *task, problem
 
 static bool make_job(const session *self, int round, job *task, problem *error) {
     const cJSON *info = self->results->info;
-    *task = (job){.options = self->options, .round = round, .require_gpu = self->require_gpu};
+    *task = (job){.options = self->options,
+                  .round = round,
+                  .require_gpu = self->require_gpu,
+                  .captured_calls = self->captured_calls};
     task->options.rounds = 1;
     task->measure_ceilings = round == CHECK_PASS && self->options.rounds > 0 &&
                              !cJSON_IsObject(json_get(info, "ceilings"));
@@ -115,7 +118,6 @@ static void record_conditions(session *self, int round) {
     bool retake = disturbance != NULL && count_retakes(self) < MOST_RETAKES;
     json_set_bool(entry, "retaken", retake);
     if (retake) {
-
         progress_say(&self->progress, "round %d is taken again: %s", round, disturbance);
         for (size_t i = 0; i < self->results->cases.count; i++) {
             case_drop_round(self->results->cases.items[i], round);

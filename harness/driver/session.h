@@ -14,12 +14,13 @@ typedef struct session {
     settings options;   /* with no rounds, it only checks */
     const char *folder; /* NULL to save nothing */
     bool require_gpu;
+    bool in_process;    /* no workers, so no timeout, and a failed case ends it */
+    int captured_calls; /* with in_process */
 
     /* The session's own. */
     progress progress;
     conditions conditions;
     bool monitor_tried;
-
     double next_save;
 } session;
 

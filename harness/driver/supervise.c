@@ -6,6 +6,8 @@
 #include "driver/interrupt.h"
 #include "driver/session.h"
 #include "support/clock.h"
+#include "worker/outbox.h"
+#include "worker/worker.h"
 
 static const double POLL_SECONDS = 0.2;
 
@@ -181,18 +183,43 @@ static bool charge_fault(supervisor *self, int wait_status, problem *error) {
     return ok;
 }
 
-bool session_supervise(session *owner, const job *task, problem *error) {
-    supervisor self = {.session = owner, .task = task, .deadline = clock_seconds() + GRACE_SECONDS};
-    read_conditions(&self);
-    if (!child_start(&self.worker, task, error)) {
+typedef struct local_line {
+    supervisor *self;
+    problem *error;
+    bool ok;
+} local_line;
+
+static void on_local_message(void *context, const cJSON *message) {
+    local_line *line = context;
+    line->ok = line->ok && on_message(line->self, message, line->error);
+}
+
+static bool work_here(supervisor *self, problem *error) {
+    local_line line = {self, error, true};
+    outbox_divert(on_local_message, &line);
+    bool sound = worker_do_job(self->task);
+    outbox_divert(NULL, NULL);
+    if (line.ok && !sound) {
+        problem_set(error, EXIT_BAD_CASE,
+                    "stopped, since the failed case may have damaged this process");
+    }
+    return line.ok && sound;
+}
+
+static bool work_in_child(supervisor *self, problem *error) {
+    read_conditions(self);
+    if (!child_start(&self->worker, self->task, error)) {
         return false;
     }
-    bool ok = listen_to_worker(&self, error);
+    bool ok = listen_to_worker(self, error);
     int wait_status =
-        child_finish(&self.worker, self.done || self.worker.closed ? GRACE_SECONDS : 0);
-    if (ok && !self.done && !interrupted()) {
-        ok = charge_fault(&self, wait_status, error);
-    }
+        child_finish(&self->worker, self->done || self->worker.closed ? GRACE_SECONDS : 0);
+    return ok && (self->done || interrupted() || charge_fault(self, wait_status, error));
+}
+
+bool session_supervise(session *owner, const job *task, problem *error) {
+    supervisor self = {.session = owner, .task = task, .deadline = clock_seconds() + GRACE_SECONDS};
+    bool ok = owner->in_process ? work_here(&self, error) : work_in_child(&self, error);
     free(self.step);
     free(self.activity);
     return ok;

@@ -1,11 +1,13 @@
 #include "report/sheet.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "report/markup.h"
 #include "results/csv_file.h"
 #include "support/memory.h"
+#include "support/number.h"
 
 /* One very long cell does not widen its whole column. */
 enum { WIDEST_PADDING = 120 };
@@ -15,6 +17,10 @@ void sheet_add(sheet *self, const char *format, ...) {
     va_start(arguments, format);
     text_list_take(&self->cells, text_format_list(format, arguments));
     va_end(arguments);
+}
+
+void sheet_add_time(sheet *self, double nanoseconds) {
+    sheet_add(self, "%s", isnan(nanoseconds) ? "" : time_label(nanoseconds).text);
 }
 
 /* 0 for a column to leave out. The caller frees them. */

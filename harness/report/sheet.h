@@ -13,6 +13,9 @@ typedef struct sheet {
 /* Adds the next cell. */
 void sheet_add(sheet *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Empty for NaN. */
+void sheet_add_time(sheet *self, double nanoseconds);
+
 /* These leave out a column that is empty below the header, and free the cells. Markdown stops after
  * about `most_bytes`, and says how many rows are left. */
 void sheet_print(FILE *stream, sheet *self);

@@ -9,10 +9,6 @@
 
 enum { MOST_EXPLAINED = 20, MOST_REMARKS = 20, TABLE_BYTES = 18000, LONGEST_LINE = 300 };
 
-static void add_time(sheet *table, double nanoseconds) {
-    sheet_add(table, "%s", isnan(nanoseconds) ? "" : time_label(nanoseconds).text);
-}
-
 static void add_match(sheet *table, const comparison *whole, const match *each) {
     interval ratio = each->test.ratio;
     sheet_add(table, "%s", VERDICT_NAMES[each->test.outcome]);
@@ -21,8 +17,8 @@ static void add_match(sheet *table, const comparison *whole, const match *each) 
     text_list_take(&table->cells, match_has_times(each)
                                       ? text_format("%#.4g to %#.4g", ratio.low, ratio.high)
                                       : text_copy(""));
-    add_time(table, each->base_ns);
-    add_time(table, each->next_ns);
+    sheet_add_time(table, each->base_ns);
+    sheet_add_time(table, each->next_ns);
     sheet_add(table, "%s", whole->side_count > 2 ? each->of->name : "");
     sheet_add(table, "%s", each->id);
     text_list_take(&table->cells, match_note(each));

@@ -166,6 +166,12 @@ void text_list_add_all(text_list *list, const text_list *others) {
     }
 }
 
+void text_list_add_words(text_list *list, const char *const *words) {
+    for (; *words != NULL; words++) {
+        text_list_add(list, *words);
+    }
+}
+
 void text_list_add_once(text_list *list, const char *text) {
     if (text_list_find(list, text) < 0) {
         text_list_add(list, text);

@@ -59,6 +59,7 @@ typedef struct text_list {
 void text_list_add(text_list *list, const char *text);
 void text_list_take(text_list *list, char *text);
 void text_list_add_all(text_list *list, const text_list *others);
+void text_list_add_words(text_list *list, const char *const *words); /* which end with NULL */
 void text_list_add_once(text_list *list, const char *text);
 ssize_t text_list_find(const text_list *list, const char *text);
 void text_list_free(text_list *list);

@@ -18,6 +18,7 @@ typedef struct workshop {
     bool tracing;  /* CUPTI records the GPU's activity */
     bool watching; /* and the calls of the API */
     bool profiled;
+    bool damaged; /* a case failed */
     double tick_ns;
 } workshop;
 

@@ -6,6 +6,10 @@
 
 bool outbox_open(int descriptor);
 
+/* In place of that, for a driver in the same process. */
+typedef void outbox_reader(void *context, const cJSON *message);
+void outbox_divert(outbox_reader *reader, void *context);
+
 /* A message to fill and give to outbox_send, which frees it. */
 cJSON *outbox_message(event_kind kind);
 void outbox_send(cJSON *message);

@@ -18,6 +18,7 @@ typedef struct job {
     int round; /* from 1, or CHECK_PASS */
     bool require_gpu;
     bool measure_ceilings;
+    int captured_calls; /* for a profiler, in place of sampling; only within one process */
     plan cases;
 } job;
 

@@ -1,9 +1,12 @@
 #include "worker/sample.h"
 
+#include <stdlib.h>
+
 #include "device/gate.h"
 #include "device/ranges.h"
 #include "device/trace.h"
 #include "support/clock.h"
+#include "support/palette.h"
 #include "worker/buffers.h"
 #include "worker/calls.h"
 
@@ -184,11 +187,52 @@ static void measure(wm_case *c) {
     }
 }
 
+/* A profiler sees only the ranges that begin within its capture, so the outer ones begin again. */
+static void open_capture(wm_case *c) {
+    char *id = case_id(c->at, (size_t)(c->turn.declared - c->suite->declared->variants));
+    range_pop_to(0);
+    range_push(CAPTURE_RANGE, palette_rgb(HOST_COLOR), NO_PAYLOAD);
+    range_push(c->suite->name, palette_rgb(HOST_COLOR), NO_PAYLOAD);
+    range_push(id, c->turn.rgb, NO_PAYLOAD);
+    range_push("measure", c->turn.rgb, NO_PAYLOAD);
+    free(id);
+}
+
+static bool needs_reset(const wm_case *c) {
+    bool needed = c->turn.declared->reset != NULL;
+    for (EACH_BUFFER(each, c)) {
+        needed |= each->role == IN_PLACE;
+    }
+    return needed;
+}
+
+/* Nothing but the calls, back to back, and whatever must be put right between them. */
+static void capture(wm_case *c) {
+    sampler self = {.c = c};
+    call_prepare(c, false);
+    open_capture(c);
+    size_t depth = range_depth();
+    c->timing = true;
+    while (self.calls < c->shop->job->captured_calls) {
+        if (self.calls > 0 && needs_reset(c)) {
+            range_push("reset", palette_rgb(HOST_COLOR), NO_PAYLOAD);
+            call_prepare(c, false);
+            range_pop_to(depth);
+        }
+        keep(&self, time_on_host(&self));
+    }
+    range_pop_to(0);
+}
+
 void sample_variant(wm_case *c) {
     size_t depth = range_depth();
     range_push("warm-up", c->turn.rgb, NO_PAYLOAD);
     warm_up(c);
     range_pop_to(depth);
+    if (c->shop->job->captured_calls > 0) {
+        capture(c);
+        return;
+    }
     range_push("measure", c->turn.rgb, NO_PAYLOAD);
     measure(c);
     range_pop_to(depth);

@@ -104,18 +104,12 @@ static bool get_ready(workshop *shop, problem *reason) {
     return true;
 }
 
-static _Noreturn void leave_damaged(void) {
-    outbox_send(outbox_message(EVENT_DONE));
-    fflush(NULL);
-    _exit(EXIT_BAD_CASE);
-}
-
 /* CUPTI slows the host's side of every launch for the rest of the process, so a round takes its
  * wall times first. */
 static bool run_points(workshop *shop, bool traced_ones, problem *reason) {
     const job *task = shop->job;
     const suite *in_range = NULL;
-    for (size_t i = 0; i < task->cases.count; i++) {
+    for (size_t i = 0; !shop->damaged && i < task->cases.count; i++) {
         const point *at = &task->cases.points[i];
         bool traced = task->round != CHECK_PASS && has_variant(task, at, has_gpu_metric);
         if (traced != traced_ones) {
@@ -130,27 +124,29 @@ static bool run_points(workshop *shop, bool traced_ones, problem *reason) {
             range_pop_to(0);
             range_push(in_range->name, palette_rgb(HOST_COLOR), task->round);
         }
-        if (!race_point(shop, i, reason->message)) {
-            range_pop_to(0);
-            leave_damaged();
-        }
+        shop->damaged = !race_point(shop, i, reason->message);
     }
     range_pop_to(0);
     return true;
 }
 
-static void do_job(const job *task) {
+bool worker_do_job(const job *task) {
+    char *name = task->round == CHECK_PASS ? text_copy("warpmark check")
+                                           : text_format("warpmark round %d", task->round);
+    range_name_thread(name);
+    free(name);
     workshop shop = {.job = task, .profiled = profiler_name() != NULL};
     problem reason = {0};
     if (get_ready(&shop, &reason) && run_points(&shop, false, &reason) &&
         run_points(&shop, true, &reason)) {
         outbox_send(outbox_message(EVENT_DONE));
-        return;
+        return !shop.damaged;
     }
     cJSON *message = outbox_message(EVENT_REFUSED);
     json_set_number(message, "status", reason.status);
     json_set_text(message, "message", reason.message);
     outbox_send(message);
+    return true;
 }
 
 bool worker_main(const catalog *suites, int count, char **arguments, problem *error) {
@@ -167,8 +163,9 @@ bool worker_main(const catalog *suites, int count, char **arguments, problem *er
     bool ok = json_read(path, &object, error) && job_from_json(suites, object, &task, error);
     cJSON_Delete(object);
     free(path);
-    if (ok) {
-        do_job(&task);
+    if (ok && !worker_do_job(&task)) {
+        fflush(NULL);
+        _exit(EXIT_BAD_CASE);
     }
     plan_free(&task.cases);
     return ok;
