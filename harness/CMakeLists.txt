@@ -24,8 +24,10 @@ set(plots ${PROJECT_SOURCE_DIR}/plots)
 warpmark_embed(warpmark_objects plots.h
                PLOT_STYLE ${plots}/style.gp PLOT_SWEEP ${plots}/sweep.gp PLOT_POINTS ${plots}/points.gp
                PLOT_ROOFLINE ${plots}/roofline.gp PLOT_PHASES ${plots}/phases.gp
-               PLOT_VERDICTS ${plots}/verdicts.gp PLOT_TREND ${plots}/trend.gp)
-warpmark_embed(warpmark_objects page_style.h PAGE_STYLE ${CMAKE_CURRENT_SOURCE_DIR}/report/page.css)
+               PLOT_VERDICTS ${plots}/verdicts.gp PLOT_HEAT ${plots}/heat.gp PLOT_TREND ${plots}/trend.gp)
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/page)
+warpmark_embed(warpmark_objects page_parts.h PAGE_STYLE ${page}.css PAGE_DRAWING ${page}_drawing.js
+               PAGE_SCRIPT ${page}.js)
 
 if(WARPMARK_HAS_CUDA)
     target_sources(warpmark_parts PRIVATE device/launchers.cu)

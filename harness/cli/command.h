@@ -75,6 +75,7 @@ extern const command RECORD_COMMAND;
 extern const command HISTORY_COMMAND;
 extern const command EXPORT_COMMAND;
 extern const command PROFILE_COMMAND;
+extern const command TOOLKITS_COMMAND;
 
 #define RUN_HELP                                                                                   \
     "A run is its folder; a CSV file with the columns case, time_ns and, if there were several,\n" \

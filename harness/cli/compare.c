@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "cli/judging.h"
+#include "driver/duel.h"
 #include "results/store.h"
+#include "support/file.h"
 #include "support/memory.h"
 
 typedef struct loading {
@@ -36,10 +38,27 @@ static bool load_sides(side *sides, size_t count, problem *error) {
     return ok && base.ok;
 }
 
+static bool judge_race(const request *asked, exit_status *status, problem *error) {
+    const char *folder = asked->operands.items[0];
+    rules allowed;
+    duel contest = {0};
+    comparison outcome = {.allowed = &allowed, .program = asked->program};
+    bool ok = choose_rules(asked, &allowed, error) && duel_load(&contest, folder, error) &&
+              duel_judge_saved(&contest, folder, &outcome, error) &&
+              present_comparison(&outcome, asked, asked->out, status, error);
+    comparison_free(&outcome);
+    duel_free(&contest);
+    rules_free(&allowed);
+    return ok;
+}
+
 static bool compare(const catalog *suites, const request *asked, exit_status *status,
                     problem *error) {
     (void)suites;
     size_t count = asked->operands.count;
+    if (count == 1 && file_exists(asked->operands.items[0], RACE_FILE)) {
+        return judge_race(asked, status, error);
+    }
     if (count < 2) {
         return BAD_INPUT(error, "name the base run, and then one or more new runs");
     }
@@ -68,7 +87,7 @@ static bool compare(const catalog *suites, const request *asked, exit_status *st
 
 static const option OPTIONS[] = {
     {"--out", "DIR", OPTION_TEXT, offsetof(request, out),
-     "also save every format there, and a chart"},
+     "also save every format there, with charts and report.html"},
     {0},
 };
 
@@ -77,7 +96,9 @@ const command COMPARE_COMMAND = {
     "BASE NEW...",
     "judge saved runs against a base, and say what changed",
     "Judges each NEW run against BASE, case by case, worst first. Exits 1 if a case is slower,\n"
-    "failed, missing or newly skipped.\n\n" RUN_HELP,
+    "failed, missing or newly skipped. Given only the folder of `ab` or `toolkits`, it judges "
+    "that\n"
+    "race again.\n\n" RUN_HELP,
     {JUDGING_OPTIONS, OPTIONS},
     compare,
 };

@@ -2,6 +2,7 @@
 
 #include "cli/judging.h"
 #include "report/changes.h"
+#include "report/pictures.h"
 #include "stats/changes.h"
 
 static const char *const FORMAT_NAMES[] = {"table", "json", "csv", "markdown", NULL};
@@ -15,10 +16,11 @@ enum { MOST_RECENT = 1000000000 };
 
 static bool draw(const trends *found, const request *asked, problem *error) {
     size_t drawn = 0;
-    if (!changes_draw(found, asked->out, asked->png, &drawn, error)) {
+    if (!pictures_of_history(found, asked->out, asked->png, &drawn, error)) {
         return false;
     }
-    fprintf(stderr, "Drew %zu of %zu series in %s\n", drawn, found->count, asked->out);
+    fprintf(stderr, "Drew %zu of %zu series in %s, beside report.html\n", drawn, found->count,
+            asked->out);
     return true;
 }
 
@@ -64,7 +66,8 @@ static const option OPTIONS[] = {
      "thresholds by glob, and intended slowdowns"},
     {"--fail-recent", "N", OPTION_TEXT, offsetof(request, fail_recent),
      "exit 1 if a slowdown began in the last N commits, and holds"},
-    {"--out", "DIR", OPTION_TEXT, offsetof(request, out), "draw a chart for each series there"},
+    {"--out", "DIR", OPTION_TEXT, offsetof(request, out),
+     "write report.html there, and a chart a series"},
     {"--png", NULL, OPTION_FLAG, offsetof(request, png), "draw the charts as PNG as well as SVG"},
     {0},
 };

@@ -2,6 +2,7 @@
 
 #include <stddef.h>
 
+#include "report/pictures.h"
 #include "report/verdicts.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -17,7 +18,7 @@ const option JUDGING_OPTIONS[] = {
      "compare across GPU models, timers or cache modes"},
     {"--format", "FORMAT", OPTION_TEXT, offsetof(request, format),
      "table (default), json, csv, markdown or junit"},
-    {"--png", NULL, OPTION_FLAG, offsetof(request, png), "draw the chart as PNG as well as SVG"},
+    {"--png", NULL, OPTION_FLAG, offsetof(request, png), "draw the charts as PNG as well as SVG"},
     {0},
 };
 
@@ -79,8 +80,8 @@ bool present_comparison(const comparison *judged, const request *asked, const ch
         return false;
     }
     problem trouble;
-    if (!verdicts_draw(judged, folder, asked->png, &trouble)) {
-        fprintf(stderr, "No chart: %s.\n", trouble.message);
+    if (!pictures_of_comparison(judged, folder, asked->png, &trouble)) {
+        fprintf(stderr, "No charts: %s.\n", trouble.message);
     }
     fprintf(stderr, "Saved in %s\n", folder);
     return true;

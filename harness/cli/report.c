@@ -39,7 +39,7 @@ static bool present(const run *loaded, const request *asked, size_t index, probl
     print_run(stdout, loaded, asked->explain);
     fflush(stdout);
     char *folder = folder_for(asked, index);
-    bool ok = pictures_write(loaded, folder, asked->png, error);
+    bool ok = pictures_of_run(loaded, folder, asked->png, error);
     if (ok) {
         printf("Wrote %s/report.html\n", folder);
     }

@@ -64,7 +64,7 @@ static void present(const session *work, const request *asked) {
     printf("Saved in %s\n", work->folder);
     fflush(stdout);
     problem trouble;
-    if (!asked->no_charts && !pictures_write(work->results, work->folder, asked->png, &trouble)) {
+    if (!asked->no_charts && !pictures_of_run(work->results, work->folder, asked->png, &trouble)) {
         fprintf(stderr, "No charts: %s.\n", trouble.message);
         suggest("To draw them later", asked, "report", work->folder);
     }

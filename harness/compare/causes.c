@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "results/kernel_name.h"
 #include "support/memory.h"
 #include "support/number.h"
 
@@ -84,6 +85,9 @@ static void compare_shape(text_list *changes, const char *what, const double old
 static void compare_kernel(text_list *changes, const char *name, const kernel_summary *old,
                            const kernel_summary *now) {
     text_list own = {0};
+    compare_count(&own, "spill store bytes", old->spill_store_bytes, now->spill_store_bytes);
+    compare_count(&own, "spill load bytes", old->spill_load_bytes, now->spill_load_bytes);
+    compare_count(&own, "stack frame bytes", old->stack_bytes, now->stack_bytes);
     compare_count(&own, "registers", old->registers, now->registers);
     compare_count(&own, "local memory bytes", old->local_bytes, now->local_bytes);
     compare_count(&own, "shared memory bytes", old->shared_bytes, now->shared_bytes);
@@ -102,7 +106,7 @@ static void compare_kernel(text_list *changes, const char *name, const kernel_su
 static text_list short_names(const case_result *each) {
     text_list names = {0};
     for (size_t i = 0; i < each->kernel_count && i < MOST_KERNELS; i++) {
-        text_list_take(&names, kernel_short_name(&each->kernels[i]));
+        text_list_take(&names, kernel_short_name(each->kernels[i].name));
     }
     return names;
 }

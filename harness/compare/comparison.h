@@ -11,6 +11,7 @@
 typedef struct side {
     const char *name; /* its path, or its program */
     run results;
+    const char *label; /* a shorter name, or NULL */
 } side;
 
 typedef struct match {
@@ -33,6 +34,8 @@ typedef struct comparison {
     const rules *allowed;
     const char *program; /* this one, as it was called */
     bool paired;
+    const cJSON *compiled; /* from compiled_differences, in a race of toolkits; else NULL */
+    text_list left_out;    /* builds that could not race, each with the reason; not its own */
 
     match *matches; /* once judged, worst first */
     size_t count;
@@ -60,8 +63,14 @@ bool match_is_suspect(const match *self);
 /* Gives a match its cases, and the verdict that it has without a ratio. */
 void match_set_cases(match *self, const case_result *base, const case_result *next);
 
+static inline const char *side_label(const side *self) {
+    return self->label != NULL ? self->label : self->name;
+}
+
 bool match_has_times(const match *self);
 bool match_depends_on_host(const match *self);
+
+/* Of cases, and of builds that were left out. */
 size_t comparison_failures(const comparison *self);
 
 /* Of one side's ratios; NaN if it has none. */

@@ -66,7 +66,7 @@ bool match_is_suspect(const match *self) {
 }
 
 size_t comparison_failures(const comparison *self) {
-    size_t count = 0;
+    size_t count = self->left_out.count;
     for (size_t i = 0; i < self->count; i++) {
         count += self->matches[i].fails;
     }

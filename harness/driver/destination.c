@@ -46,9 +46,8 @@ bool destination_open(destination *self, const char *path, bool resume, problem 
         self->created = false;
         return BAD_INPUT(error, "another run is writing to %s", self->path);
     }
-    if (file_exists(self->path, "base.log")) {
-        return BAD_INPUT(error, "%s already holds the runs of `ab`; choose another --out",
-                         self->path);
+    if (file_exists(self->path, "base.log") || file_exists(self->path, RACE_FILE)) {
+        return BAD_INPUT(error, "%s already holds a race; choose another --out", self->path);
     }
     if (folder_holds_run(self->path) && !(resume && file_exists(self->path, "run.json"))) {
         return BAD_INPUT(error, "%s already holds a run; choose another --out%s", self->path,

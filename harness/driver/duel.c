@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "driver/duel_judging.h"
 #include "driver/program.h"
-#include "results/store.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -12,14 +12,12 @@
 bool duel_prepare(duel *self, problem *error) {
     size_t count = self->programs.count;
     self->runners = allocate(count, sizeof *self->runners);
-    self->screened = allocate(count, sizeof *self->screened);
-    self->confirmed = allocate(count, sizeof *self->confirmed);
     for (size_t i = 0; i < count; i++) {
         self->runners[i].is_base = i == 0;
         if (!contestant_meet(&self->runners[i], self->programs.items[i], error)) {
             return false;
         }
-        self->screened[i].name = self->runners[i].path;
+        text_replace(&self->programs.items[i], self->runners[i].path);
         if (self->runners[i].built_on != self->runners->built_on) {
             return BAD_INPUT(error, "%s and %s are built on different frameworks",
                              self->programs.items[0], self->programs.items[i]);
@@ -36,8 +34,7 @@ bool duel_prepare(duel *self, problem *error) {
 static heat *make_heats(const duel *self, const char *folder, const char *suffix) {
     heat *heats = allocate(self->programs.count, sizeof *heats);
     for (size_t i = 0; i < self->programs.count; i++) {
-        heats[i].folder = i > 1 ? text_format("%s/new-%zu%s", folder, i, suffix)
-                                : text_format("%s/%s%s", folder, i == 0 ? "base" : "new", suffix);
+        heats[i].folder = duel_run_folder(folder, i, suffix);
         text_list_add_all(&heats[i].options, &self->own_options);
         text_list_add_all(&heats[i].options, &self->options);
     }
@@ -87,47 +84,25 @@ static bool screen(duel *self, const char *folder, problem *error) {
         text_list_add_all(&heats[i].patterns, &self->globs);
     }
     bool ok = take_turns(self, heats, false, error);
-    for (size_t i = 0; ok && i < self->programs.count; i++) {
-        ok = run_load(heats[i].folder, &self->screened[i].results, error);
-    }
     free_heats(self, heats);
     return ok;
 }
 
-static void take_confirmation(const duel *self, match *each) {
-    const case_result *base = run_find(self->confirmed, each->base->id);
-    const case_result *next = run_find(&self->confirmed[each->of - self->screened], each->next->id);
-    if (next == NULL || !case_has_time(next)) {
-        match_set_cases(each, each->base, next);
-    } else if (base != NULL && case_has_time(base)) {
-        match_measure_pairs(each, base, next);
-        each->confirmed = true;
-    }
-}
-
-static bool confirm(duel *self, const char *folder, comparison *outcome, problem *error) {
-    heat *heats = make_heats(self, folder, "-confirming");
-    size_t suspects = 0;
+static bool confirm(duel *self, const char *folder, const comparison *outcome, problem *error) {
+    heat *heats = make_heats(self, folder, CONFIRMING);
     for (const match *each = outcome->matches; each < outcome->matches + outcome->count; each++) {
         if (match_is_suspect(each)) {
             heat_select_case(heats, self->runners, each->base);
             heat_select_case(&heats[each->of - self->screened], self->runners, each->next);
-            suspects++;
+            text_list_take(&self->suspects, duel_suspect_key(self, each));
         }
     }
+    size_t suspects = self->suspects.count;
     fprintf(stderr, "%zu suspect%s\n", suspects, suspects == 1 ? "" : "s");
     bool ok = suspects == 0 || take_turns(self, heats, true, error);
-    for (size_t i = 0; ok && i < self->programs.count; i++) {
-        ok = heats[i].patterns.count == 0 || run_load(heats[i].folder, &self->confirmed[i], error);
-    }
-    for (match *each = outcome->matches; ok && each < outcome->matches + outcome->count; each++) {
-        if (match_is_suspect(each)) {
-            take_confirmation(self, each);
-        }
-    }
     free_heats(self, heats);
     text_list_take(
-        &outcome->notes,
+        &self->notes,
         text_format("%d pairs screened every case, and %d fresh pairs judged %zu suspect%s.",
                     self->rounds, suspects > 0 ? self->confirming_rounds : 0, suspects,
                     suspects == 1 ? "" : "s"));
@@ -135,7 +110,7 @@ static bool confirm(duel *self, const char *folder, comparison *outcome, problem
 }
 
 /* A warpmark program's fingerprint covers its libraries. Of another, only the file is known. */
-static void warn_of_twins(const duel *self, comparison *outcome) {
+static void warn_of_twins(duel *self) {
     const char *key = "program_fingerprint";
     const side *base = self->screened;
     bool ours = self->runners->built_on == BY_WARPMARK;
@@ -147,40 +122,37 @@ static void warn_of_twins(const duel *self, comparison *outcome) {
                 text_format("Warning: %s and %s are the same program%s.", base->name, each->name,
                             ours ? " with the same libraries" : ", unless their libraries differ");
             fprintf(stderr, "%s\n", warning);
-            text_list_take(&outcome->notes, warning);
+            text_list_take(&self->notes, warning);
         }
     }
 }
 
 bool duel_fight(duel *self, const char *folder, comparison *outcome, problem *error) {
-    outcome->sides = self->screened;
-    outcome->side_count = self->programs.count;
-    outcome->paired = true;
-    if (!screen(self, folder, error) || !comparison_match(outcome, error)) {
+    if (!screen(self, folder, error) || !duel_judge_screening(self, folder, outcome, error)) {
         return false;
     }
-    warn_of_twins(self, outcome);
-    comparison_measure(outcome);
-    comparison_judge(outcome);
-    if (self->confirming_rounds > 0 && !confirm(self, folder, outcome, error)) {
-        return false;
-    }
-    comparison_judge(outcome);
-    return true;
+    warn_of_twins(self);
+    return (self->confirming_rounds == 0 || outcome->count == 0 ||
+            confirm(self, folder, outcome, error)) &&
+           duel_save(self, folder, error) && duel_judge_suspects(self, folder, outcome, error);
 }
 
 void duel_free(duel *self) {
     for (size_t i = 0; self->runners != NULL && i < self->programs.count; i++) {
         free(self->runners[i].path);
+    }
+    for (size_t i = 0; self->screened != NULL && i < self->programs.count; i++) {
         run_free(&self->screened[i].results);
         run_free(&self->confirmed[i]);
     }
     free(self->runners);
     free(self->screened);
     free(self->confirmed);
-    text_list_free(&self->programs);
-    text_list_free(&self->globs);
-    text_list_free(&self->options);
-    text_list_free(&self->own_options);
-    text_list_free(&self->axis_options);
+    cJSON_Delete(self->compiled);
+    text_list *lists[] = {&self->programs,    &self->globs,        &self->options,
+                          &self->own_options, &self->axis_options, &self->labels,
+                          &self->notes,       &self->left_out,     &self->suspects};
+    for (size_t i = 0; i < LENGTH(lists); i++) {
+        text_list_free(lists[i]);
+    }
 }

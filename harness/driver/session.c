@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "driver/interrupt.h"
+#include "driver/program.h"
+#include "results/ptxas.h"
 #include "results/store.h"
 #include "support/clock.h"
 #include "support/memory.h"
@@ -125,6 +127,18 @@ static void record_conditions(session *self, int round) {
     }
 }
 
+static void record_spills(session *self) {
+    const char *program = NULL;
+    compiled_kernels compiled = {0};
+    problem trouble;
+    if (program_path(&program, &trouble) && ptxas_read_for(program, &compiled, &trouble)) {
+        run_add_compiled(self->results, &compiled);
+    } else {
+        progress_say(&self->progress, "no spills are recorded: %s", trouble.message);
+    }
+    compiled_free(&compiled);
+}
+
 /* -1 once the run is complete. */
 static int first_lacking_pass(const session *self) {
     for (int round = CHECK_PASS; round <= self->options.rounds; round++) {
@@ -166,7 +180,9 @@ bool session_run(session *self, problem *error) {
             session_save(self, &unsaved);
             return false;
         }
-        if (round != CHECK_PASS && !interrupted()) {
+        if (round == CHECK_PASS) {
+            record_spills(self);
+        } else if (!interrupted()) {
             record_conditions(self, round);
         }
         if (!session_save(self, error)) {

@@ -20,8 +20,8 @@ char *series_caption(const history_series *series) {
     return caption != NULL ? caption : text_copy("");
 }
 
-static sheet sheet_of(const trends *self) {
-    sheet table = {"crrrcll", text_split("first commit,change,before,after,case,series,note", ",")};
+sheet changes_sheet(const trends *self) {
+    sheet table = sheet_begin("crrrcll", "first commit,change,before,after,case,series,note");
     for (const change *each = self->changes; each < self->changes + self->change_count; each++) {
         sheet_add(&table, "%s", each->commit);
         sheet_add(&table, "%s", change_label(each->after_ns / each->before_ns).text);
@@ -37,27 +37,34 @@ static sheet sheet_of(const trends *self) {
     return table;
 }
 
-static void print_summary(FILE *stream, const trends *self) {
+char *changes_summary(const trends *self) {
     size_t too_short = 0;
     for (size_t i = 0; i < self->count; i++) {
         too_short += self->items[i].series->count < 2 * (size_t)SHORTEST_LEVEL;
     }
     size_t commits = self->of->commits.names.count;
-    fprintf(stream, "%zu change%s in %zu series over %zu commit%s", self->change_count,
-            self->change_count == 1 ? "" : "s", self->count, commits, commits == 1 ? "" : "s");
+    char *text = text_format("%zu change%s in %zu series over %zu commit%s", self->change_count,
+                             self->change_count == 1 ? "" : "s", self->count, commits,
+                             commits == 1 ? "" : "s");
     if (too_short > 0) {
-        fprintf(stream, "; %zu of them too short to judge, under %d commits", too_short,
-                2 * SHORTEST_LEVEL);
+        text_append(&text, "; ", "%zu of them too short to judge, under %d commits", too_short,
+                    2 * SHORTEST_LEVEL);
     }
     if (trends_failures(self) > 0) {
-        fprintf(stream, "; %zu failing", trends_failures(self));
+        text_append(&text, "; ", "%zu failing", trends_failures(self));
     }
-    fputs(".\n", stream);
+    return text;
+}
+
+static void print_summary(FILE *stream, const trends *self) {
+    char *summary = changes_summary(self);
+    fprintf(stream, "%s.\n", summary);
+    free(summary);
 }
 
 void changes_print_table(FILE *stream, const trends *self) {
     if (self->change_count > 0) {
-        sheet table = sheet_of(self);
+        sheet table = changes_sheet(self);
         sheet_print(stream, &table);
         fputc('\n', stream);
     }
@@ -67,7 +74,7 @@ void changes_print_table(FILE *stream, const trends *self) {
 void changes_print_markdown(FILE *stream, const trends *self) {
     fputs("### warpmark: history\n\n", stream);
     if (self->change_count > 0) {
-        sheet table = sheet_of(self);
+        sheet table = changes_sheet(self);
         sheet_print_markdown(stream, &table, MARKDOWN_BYTES);
     }
     print_summary(stream, self);

@@ -5,6 +5,8 @@
 #include <stdio.h>
 
 #include "compare/trends.h"
+#include "report/charts.h"
+#include "report/sheet.h"
 
 enum { MOST_TREND_CHARTS = 100 };
 
@@ -13,8 +15,13 @@ void changes_print_markdown(FILE *stream, const trends *self);
 void changes_print_json(FILE *stream, const trends *self);
 void changes_print_csv(FILE *stream, const trends *self);
 
-/* Draws a chart a series, those with the latest changes first, and counts them. */
-bool changes_draw(const trends *self, const char *folder, bool png, size_t *drawn, problem *error);
+sheet changes_sheet(const trends *self);
+
+/* Such as "2 changes in 9 series over 40 commits". The caller frees it. */
+char *changes_summary(const trends *self);
+
+/* A chart a series, those with the latest changes first. */
+chart_list trend_charts_of(const trends *self);
 
 /* Such as "NVIDIA H200, CUDA 13.0.88, cupti timer, cold cache". The caller frees it. */
 char *series_caption(const history_series *series);

@@ -64,7 +64,7 @@ void charts_free(chart_list *self) {
     *self = (chart_list){0};
 }
 
-bool charts_save_data(const chart_list *self, const char *folder, problem *error) {
+static bool save_data(const chart_list *self, const char *folder, problem *error) {
     char *data_folder = text_format("%s/data", folder);
     bool ok = self->count == 0 || folder_make(data_folder, error);
     for (const chart *each = self->items; ok && each < self->items + self->count; each++) {
@@ -114,7 +114,7 @@ static bool run_gnuplot(const char *script, const char *folder, problem *error) 
     return process_wait(process) == 0 || LACKING(error, "gnuplot failed; 5.4 or later is needed");
 }
 
-bool charts_draw(const chart_list *self, const char *folder, bool png, problem *error) {
+bool charts_draw(chart_list *self, const char *folder, bool png, problem *error) {
     chart_draft script;
     chart_begin(&script);
     for (size_t i = 0; i < self->count; i++) {
@@ -124,7 +124,11 @@ bool charts_draw(const chart_list *self, const char *folder, bool png, problem *
         }
     }
     fclose(script.stream);
-    bool ok = self->count == 0 || run_gnuplot(script.data, folder, error);
+    bool ok = self->count == 0 ||
+              (save_data(self, folder, error) && run_gnuplot(script.data, folder, error));
     free(script.data);
+    if (!ok) {
+        charts_free(self);
+    }
     return ok;
 }

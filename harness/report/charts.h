@@ -4,7 +4,7 @@
 
 #include "results/run.h"
 
-enum { MOST_SWEEPS_A_SUITE = 40 };
+enum { MOST_SUITES_DRAWN = 100, MOST_SWEEPS_A_SUITE = 40 };
 
 typedef struct chart {
     const char *suite;
@@ -17,7 +17,7 @@ typedef struct chart {
 typedef struct chart_list {
     chart *items;
     size_t count;
-    size_t left_out; /* sweeps beyond the limit */
+    size_t left_out; /* sweeps and suites beyond the limits */
 } chart_list;
 
 typedef struct chart_draft {
@@ -35,10 +35,8 @@ void chart_finish(chart_list *self, chart_draft *written, chart made, const char
 chart_list charts_of(const run *self);
 void charts_free(chart_list *self);
 
-/* Writes each chart's data to FOLDER/data/NAME.gp. */
-bool charts_save_data(const chart_list *self, const char *folder, problem *error);
-
-/* Draws FOLDER/NAME.svg, and NAME.png too if asked. */
-bool charts_draw(const chart_list *self, const char *folder, bool png, problem *error);
+/* Writes each chart's data to FOLDER/data/NAME.gp, and draws FOLDER/NAME.svg, and NAME.png too if
+ * asked. On failure it empties the list. */
+bool charts_draw(chart_list *self, const char *folder, bool png, problem *error);
 
 #endif

@@ -46,6 +46,7 @@ static double threads_of(const kernel_summary *kernel) {
 
 static void compare_kernels(text_list *reasons, const kernel_summary *mine,
                             const kernel_summary *theirs) {
+    compare_bytes(reasons, mine->spill_store_bytes, theirs->spill_store_bytes, "spill stores");
     compare_bytes(reasons, mine->local_bytes, theirs->local_bytes, "local memory a thread");
     if (differ_by(threads_of(mine), threads_of(theirs), 2)) {
         compare_counts(reasons, threads_of(mine), threads_of(theirs), "thread", "threads");
@@ -75,7 +76,7 @@ static text_list find_reasons(const case_result *mine, const case_result *theirs
     return reasons;
 }
 
-static char *explain_case(const case_result *mine, const case_result *theirs) {
+static char *explain_against(const case_result *mine, const case_result *theirs) {
     char *line = text_format("%s is %sx as fast as %s", mine->variant,
                              number_label(mine->speedup.value).text, theirs->variant);
     text_list reasons = find_reasons(mine, theirs);
@@ -96,13 +97,18 @@ static char *explain_case(const case_result *mine, const case_result *theirs) {
     return line;
 }
 
+char *explain_case(case_span point, const case_result *self) {
+    bool compared = self->runs_on == ON_GPU && self->baseline != NULL &&
+                    !text_equal(self->baseline, self->variant);
+    return compared ? explain_against(self, span_find_variant(point, self->baseline)) : NULL;
+}
+
 text_list explain_point(case_span point) {
     text_list lines = {0};
     for (size_t i = 0; i < point.count; i++) {
-        const case_result *each = point.items[i];
-        if (each->runs_on == ON_GPU && each->baseline != NULL &&
-            !text_equal(each->baseline, each->variant)) {
-            text_list_take(&lines, explain_case(each, span_find_variant(point, each->baseline)));
+        char *line = explain_case(point, point.items[i]);
+        if (line != NULL) {
+            text_list_take(&lines, line);
         }
     }
     return lines;

@@ -7,4 +7,7 @@
 /* A line for each GPU variant that has a speed-up over another. */
 text_list explain_point(case_span point);
 
+/* The line of one of them, or NULL. The caller frees it. */
+char *explain_case(case_span point, const case_result *self);
+
 #endif

@@ -5,6 +5,7 @@
 #include "report/chart.h"
 #include "report/plot_data.h"
 #include "report/wording.h"
+#include "results/kernel_name.h"
 #include "support/memory.h"
 
 enum { MOST_PARTS = 9 };
@@ -30,7 +31,7 @@ static void add_bar(breakdown *self, size_t bar) {
         add_part(self, bar, each->phases[i].name, each->phases[i].time_ns);
     }
     for (size_t i = 0; each->phase_count == 0 && i < each->kernel_count; i++) {
-        char *name = kernel_short_name(&each->kernels[i]);
+        char *name = kernel_short_name(each->kernels[i].name);
         add_part(self, bar, name, each->kernels[i].time_ns);
         free(name);
     }

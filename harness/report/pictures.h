@@ -1,10 +1,18 @@
-/* Everything of a run that is for looking at: charts/ and report.html. */
+/* The charts and report.html of a run, a comparison or a history. Where the charts cannot be drawn,
+ * each of these still writes the page, and then fails. */
 #ifndef REPORT_PICTURES_H
 #define REPORT_PICTURES_H
 
-#include "results/run.h"
+#include "compare/comparison.h"
+#include "compare/trends.h"
 
-/* Where only the charts fail, the page is still written, without them. */
-bool pictures_write(const run *self, const char *folder, bool png, problem *error);
+/* Its charts go to FOLDER/charts. */
+bool pictures_of_run(const run *self, const char *folder, bool png, problem *error);
+
+bool pictures_of_comparison(const comparison *self, const char *folder, bool png, problem *error);
+
+/* Counts the series that got a chart. */
+bool pictures_of_history(const trends *self, const char *folder, bool png, size_t *drawn,
+                         problem *error);
 
 #endif

@@ -51,6 +51,19 @@ void plot_tic(FILE *data, const char *axis, size_t index, double position, const
     put_string(data, text, true);
 }
 
+void plot_names(FILE *data, const char *axis, text_list names) {
+    size_t widest = 0;
+    plot_tics(data, axis, names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        char *text = plot_shortened(names.items[i]);
+        plot_tic(data, axis, i, (double)i + 1, text);
+        widest = text_width(text) > widest ? text_width(text) : widest;
+        free(text);
+    }
+    fprintf(data, "%s_width = %zu\n", axis, widest);
+    text_list_free(&names);
+}
+
 void extent_add(extent *self, double value) {
     if (value > 0 && isfinite(value)) {
         self->low = self->low > 0 ? fmin(self->low, value) : value;

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "support/number.h"
+#include "support/text.h"
 
 void plot_text(FILE *data, const char *variable, const char *text);
 
@@ -18,6 +19,9 @@ void plot_number_at(FILE *data, const char *array, size_t index, double value);
 /* The arrays AXIS_at and AXIS_text, and one tic in them. */
 void plot_tics(FILE *data, const char *axis, size_t count);
 void plot_tic(FILE *data, const char *axis, size_t index, double position, const char *text);
+
+/* A tic for each name at 1, 2 and so on, and AXIS_width for the longest. Frees the names. */
+void plot_names(FILE *data, const char *axis, text_list names);
 
 /* The least and greatest of some values above zero. All zeros is an empty one. */
 typedef struct extent {

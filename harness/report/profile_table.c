@@ -1,23 +1,16 @@
 #include "report/profile_table.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 #include "report/plot_data.h"
 #include "report/sheet.h"
 
-static void add_known(sheet *table, const char *format, double value) {
-    sheet_add(table, isnan(value) ? "" : format, value);
-}
-
 static void print_ranges(FILE *stream, const profile_rows *ranges, int calls,
                          const text_list *hidden) {
-    sheet table = {"rrrc", text_split("host time,GPU time,count,range", ",")};
+    sheet table = sheet_begin("rrrc", "host time,GPU time,count,range");
     for (const profile_row *each = ranges->items; each < ranges->items + ranges->count; each++) {
         if (text_list_find(hidden, each->name) < 0) {
             sheet_add_time(&table, each->host_ns / calls);
             sheet_add_time(&table, each->gpu_ns / calls);
-            add_known(&table, "%.3g", each->count / calls);
+            sheet_add_known(&table, "%.3g", each->count / calls);
             sheet_add(&table, "%s", each->name);
         }
     }
@@ -29,17 +22,16 @@ static void print_kernels(FILE *stream, const profile_rows *kernels, int calls) 
     for (size_t i = 0; i < kernels->count; i++) {
         total += kernels->items[i].gpu_ns;
     }
-    sheet table = {
-        "rrrrrrrc",
-        text_split("GPU time,share,count,registers,occupancy,compute,memory,kernel", ",")};
+    sheet table =
+        sheet_begin("rrrrrrrc", "GPU time,share,count,registers,occupancy,compute,memory,kernel");
     for (const profile_row *each = kernels->items; each < kernels->items + kernels->count; each++) {
         sheet_add_time(&table, each->gpu_ns / calls);
-        add_known(&table, "%.0f%%", 100 * each->gpu_ns / total);
-        add_known(&table, "%.4g", each->count / calls);
-        add_known(&table, "%.0f", each->registers);
-        add_known(&table, "%.0f%%", each->occupancy);
-        add_known(&table, "%.0f%%", each->compute);
-        add_known(&table, "%.0f%%", each->memory);
+        sheet_add_known(&table, "%.0f%%", 100 * each->gpu_ns / total);
+        sheet_add_known(&table, "%.4g", each->count / calls);
+        sheet_add_known(&table, "%.0f", each->registers);
+        sheet_add_known(&table, "%.0f%%", each->occupancy);
+        sheet_add_known(&table, "%.0f%%", each->compute);
+        sheet_add_known(&table, "%.0f%%", each->memory);
         text_list_take(&table.cells, plot_shortened(each->name));
     }
     sheet_print(stream, &table);

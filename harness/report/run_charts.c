@@ -33,8 +33,13 @@ static void add_suite(chart_list *self, const run *whole, case_span suite) {
 
 chart_list charts_of(const run *self) {
     chart_list charts = {0};
+    size_t count = 0;
     for (case_span rest = self->cases, suite; span_take_suite(&rest, &suite);) {
-        add_suite(&charts, self, suite);
+        if (++count <= MOST_SUITES_DRAWN) {
+            add_suite(&charts, self, suite);
+        } else {
+            charts.left_out++;
+        }
     }
     return charts;
 }

@@ -12,11 +12,33 @@
 /* One very long cell does not widen its whole column. */
 enum { WIDEST_PADDING = 120 };
 
+sheet sheet_begin(const char *layout, const char *headings) {
+    return (sheet){text_copy(layout), text_split(headings, ",")};
+}
+
+void sheet_add_column(sheet *self, char layout, const char *heading) {
+    text_append(&self->layout, "", "%c", layout);
+    text_list_add(&self->cells, heading);
+}
+
+size_t sheet_rows(const sheet *self) {
+    return self->cells.count / strlen(self->layout) - 1;
+}
+
+void sheet_free(sheet *self) {
+    free(self->layout);
+    text_list_free(&self->cells);
+}
+
 void sheet_add(sheet *self, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     text_list_take(&self->cells, text_format_list(format, arguments));
     va_end(arguments);
+}
+
+void sheet_add_known(sheet *self, const char *format, double value) {
+    sheet_add(self, isnan(value) ? "" : format, value);
 }
 
 void sheet_add_time(sheet *self, double nanoseconds) {
@@ -53,7 +75,7 @@ void sheet_print(FILE *stream, sheet *self) {
         free(line);
     }
     free(widths);
-    text_list_free(&self->cells);
+    sheet_free(self);
 }
 
 static void put_markdown_row(FILE *stream, const sheet *self, const size_t *widths, size_t first) {
@@ -95,7 +117,33 @@ void sheet_print_markdown(FILE *stream, sheet *self, size_t most_bytes) {
     }
     free(text);
     free(widths);
-    text_list_free(&self->cells);
+    sheet_free(self);
+}
+
+cJSON *sheet_to_json(sheet *self) {
+    size_t columns = strlen(self->layout);
+    size_t *widths = column_widths(self);
+    cJSON *object = must_have(cJSON_CreateObject());
+    cJSON *rows = cJSON_AddArrayToObject(object, "rows");
+    cJSON *row = NULL;
+    char *layout = text_copy("");
+    for (size_t i = 0; i < self->cells.count; i++) {
+        if (i % columns == 0) {
+            row = cJSON_CreateArray();
+            cJSON_AddItemToArray(rows, row);
+        }
+        if (widths[i % columns] > 0) {
+            cJSON_AddItemToArray(row, cJSON_CreateString(self->cells.items[i]));
+        }
+        if (i < columns && widths[i] > 0) {
+            text_append(&layout, "", "%c", self->layout[i]);
+        }
+    }
+    json_set_text(object, "layout", layout);
+    free(layout);
+    free(widths);
+    sheet_free(self);
+    return object;
 }
 
 /* A list of texts is joined. The caller frees it. */

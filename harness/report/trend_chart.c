@@ -76,7 +76,7 @@ static void add_chart(chart_list *charts, const trends *all, const trend *shown)
     chart_finish(charts, &written, (chart){.script = PLOT_TREND, .height = CHART_HEIGHT}, id);
 }
 
-bool changes_draw(const trends *self, const char *folder, bool png, size_t *drawn, problem *error) {
+chart_list trend_charts_of(const trends *self) {
     chart_list charts = {0};
     bool *done = allocate(self->count, sizeof *done);
     for (size_t i = 0; i < self->change_count + self->count && charts.count < MOST_TREND_CHARTS;
@@ -87,9 +87,6 @@ bool changes_draw(const trends *self, const char *folder, bool png, size_t *draw
             done[index] = true;
         }
     }
-    *drawn = charts.count;
-    bool ok = charts_save_data(&charts, folder, error) && charts_draw(&charts, folder, png, error);
-    charts_free(&charts);
     free(done);
-    return ok;
+    return charts;
 }

@@ -17,12 +17,9 @@ typedef struct match_list {
     size_t count;
 } match_list;
 
-static double interest_of(const match *each) {
-    return fabs(each->test.seen.value) + (each->fails ? 2000 : match_is_notable(each) ? 1000 : 0);
-}
-
 static int by_interest(const void *a, const void *b) {
-    double gap = interest_of(*(const match *const *)b) - interest_of(*(const match *const *)a);
+    double gap =
+        match_interest(*(const match *const *)b) - match_interest(*(const match *const *)a);
     return (gap > 0) - (gap < 0);
 }
 
@@ -33,19 +30,11 @@ static int by_ratio(const void *a, const void *b) {
 }
 
 static void write_labels(FILE *data, const comparison *whole, match_list shown) {
-    size_t widest = 0;
-    plot_tics(data, "row", shown.count);
+    text_list names = {0};
     for (size_t i = 0; i < shown.count; i++) {
-        const match *each = shown.items[i];
-        char *name = whole->side_count > 2 ? text_format("%s in %s", each->id, each->of->name)
-                                           : text_copy(each->id);
-        char *text = plot_shortened(name);
-        plot_tic(data, "row", i, (double)i + 1, text);
-        widest = text_width(text) > widest ? text_width(text) : widest;
-        free(text);
-        free(name);
+        text_list_take(&names, match_name(whole, shown.items[i]));
     }
-    fprintf(data, "row_width = %zu\n", widest);
+    plot_names(data, "row", names);
 }
 
 /* A very wide interval runs off the chart, instead of squeezing the others. */
@@ -65,7 +54,7 @@ static void write_rows(FILE *data, match_list shown) {
     plot_close_axis(data, "ratio", ratios, tic_as_ratio);
 }
 
-bool verdicts_draw(const comparison *self, const char *folder, bool png, problem *error) {
+void add_ratio_chart(chart_list *charts, const comparison *self) {
     match_list shown = {allocate(self->count, sizeof(match *)), 0};
     for (const match *each = self->matches; each < self->matches + self->count; each++) {
         if (match_has_times(each)) {
@@ -76,22 +65,14 @@ bool verdicts_draw(const comparison *self, const char *folder, bool png, problem
     qsort(shown.items, shown.count, sizeof(match *), by_interest);
     shown.count = timed < MOST_ROWS ? timed : MOST_ROWS;
     qsort(shown.items, shown.count, sizeof(match *), by_ratio);
-    chart_list charts = {0};
     chart_draft written;
     FILE *data = chart_begin(&written);
-    const char *card = run_gpu_name(&self->sides[1].results);
-    char *caption = text_format("%s; 95%% intervals; the band is the threshold",
-                                card != NULL ? card : "no GPU recorded");
-    if (shown.count < timed) {
-        text_append(&caption, "; ", "the %zu largest changes of %zu", shown.count, timed);
-    }
-    write_headings(data, verdicts_summary(self), caption);
+    write_headings(
+        data, verdicts_summary(self),
+        verdicts_caption(self, "95% intervals; the band is the threshold", shown.count, timed));
     write_labels(data, self, shown);
     write_rows(data, shown);
     chart made = {.script = PLOT_VERDICTS, .height = timed > 0 ? 190 + 20 * (int)shown.count : 0};
-    chart_finish(&charts, &written, made, "comparison");
-    bool ok = charts_save_data(&charts, folder, error) && charts_draw(&charts, folder, png, error);
-    charts_free(&charts);
+    chart_finish(charts, &written, made, "comparison");
     free(shown.items);
-    return ok;
 }

@@ -59,7 +59,7 @@ void verdicts_print_csv(FILE *stream, const comparison *self) {
 void verdicts_print_json(FILE *stream, const comparison *self) {
     cJSON *root = must_have(cJSON_CreateObject());
     json_set_bool(root, "passed", comparison_failures(self) == 0);
-    json_set_text(root, "base", self->sides->name);
+    json_set_text(root, "base", self->side_count > 0 ? self->sides->name : NULL);
     cJSON *runs = cJSON_AddArrayToObject(root, "runs");
     for (const side *each = self->sides + 1; each < self->sides + self->side_count; each++) {
         cJSON *described = json_append_object(runs);
@@ -70,6 +70,12 @@ void verdicts_print_json(FILE *stream, const comparison *self) {
     }
     json_set_texts(root, "remarks", verdicts_remarks(self));
     json_set(root, "cases", rows_of(self));
+    if (self->compiled != NULL) {
+        text_list left_out = {0};
+        text_list_add_all(&left_out, &self->left_out);
+        json_set_texts(root, "left_out", left_out);
+        json_set(root, "compiled", cJSON_Duplicate(self->compiled, true));
+    }
     json_print(stream, root);
     cJSON_Delete(root);
 }
@@ -117,16 +123,21 @@ static void put_outcome(FILE *stream, const comparison *whole, const match *each
 }
 
 void verdicts_print_junit(FILE *stream, const comparison *self) {
+    size_t tests = self->count + self->left_out.count;
     size_t failures = comparison_failures(self);
     fprintf(
         stream,
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=\"%zu\" failures=\"%zu\">\n"
         "<testsuite name=\"warpmark\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"0\">\n",
-        self->count, failures, self->count, failures);
+        tests, failures, tests, failures);
+    for (size_t i = 0; i < self->left_out.count; i++) {
+        fputs("<testcase classname=\"builds\"", stream);
+        put_attribute(stream, "name", self->left_out.items[i]);
+        fputs("><failure type=\"left out\"/></testcase>\n", stream);
+    }
     for (const match *each = self->matches; each < self->matches + self->count; each++) {
         /* GitLab drops a test whose name it has seen. */
-        char *name = self->side_count > 2 ? text_format("%s in %s", each->id, each->of->name)
-                                          : text_copy(each->id);
+        char *name = match_name(self, each);
         fputs("<testcase", stream);
         put_attribute(stream, "classname", (each->next != NULL ? each->next : each->base)->suite);
         put_attribute(stream, "name", name);

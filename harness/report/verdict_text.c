@@ -1,41 +1,19 @@
 /* A comparison for people: on a terminal, and in Markdown. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare/grid.h"
 #include "report/markup.h"
-#include "report/sheet.h"
+#include "report/verdict_sheets.h"
 #include "report/verdicts.h"
 
-enum { MOST_EXPLAINED = 20, MOST_REMARKS = 20, TABLE_BYTES = 18000, LONGEST_LINE = 300 };
-
-static void add_match(sheet *table, const comparison *whole, const match *each) {
-    interval ratio = each->test.ratio;
-    sheet_add(table, "%s", VERDICT_NAMES[each->test.outcome]);
-    text_list_take(&table->cells,
-                   match_has_times(each) ? text_format("%#.4g", ratio.value) : text_copy(""));
-    text_list_take(&table->cells, match_has_times(each)
-                                      ? text_format("%#.4g to %#.4g", ratio.low, ratio.high)
-                                      : text_copy(""));
-    sheet_add_time(table, each->base_ns);
-    sheet_add_time(table, each->next_ns);
-    sheet_add(table, "%s", whole->side_count > 2 ? each->of->name : "");
-    sheet_add(table, "%s", each->id);
-    text_list_take(&table->cells, match_note(each));
-}
-
-typedef enum choice { ALL_MATCHES, CHANGED_ONES, QUIET_ONES } choice;
-
-static sheet sheet_of(const comparison *self, choice wanted) {
-    sheet table = {"lrrrrccl", text_split("verdict,ratio,95% interval,base,new,in,case,note", ",")};
-    for (const match *each = self->matches; each < self->matches + self->count; each++) {
-        bool changed = match_is_notable(each) || each->test.outcome == VERDICT_MISSING;
-        if (wanted == ALL_MATCHES || changed == (wanted == CHANGED_ONES)) {
-            add_match(&table, self, each);
-        }
-    }
-    return table;
-}
+enum {
+    MOST_EXPLAINED = 20,
+    MOST_REMARKS = 20,
+    MOST_COMPILED = 20,
+    TABLE_BYTES = 18000,
+    LONGEST_LINE = 300
+};
 
 /* The first few notable matches, then NULL. */
 static const match *next_explained(const comparison *self, const match *last, size_t *count) {
@@ -47,8 +25,7 @@ static const match *next_explained(const comparison *self, const match *last, si
 }
 
 static void print_explanation(FILE *stream, const comparison *whole, const match *each) {
-    char *heading = text_format("%s: %s %s", each->id, VERDICT_NAMES[each->test.outcome],
-                                change_label(each->test.ratio.value).text);
+    char *heading = match_heading(whole, each);
     print_line(stream, "\n", heading);
     print_lines(stream, "  ", match_causes(each));
     char *command = match_command(whole, each);
@@ -60,9 +37,34 @@ static void print_explanation(FILE *stream, const comparison *whole, const match
 static const char MORE_CAUSES[] =
     "\nThe JSON and CSV formats give the causes of the other changes.\n\n";
 
-void verdicts_print_table(FILE *stream, const comparison *self) {
-    sheet table = sheet_of(self, ALL_MATCHES);
+static void print_sheet(FILE *stream, sheet table, const char *before, const char *after) {
+    if (sheet_rows(&table) == 0) {
+        sheet_free(&table);
+        return;
+    }
+    fputs(before, stream);
     sheet_print(stream, &table);
+    fputs(after, stream);
+}
+
+static void print_compiled_summary(FILE *stream, const comparison *self) {
+    char *summary = compiled_summary(self->compiled, MOST_COMPILED);
+    fprintf(stream, "%s\n\n", summary);
+    free(summary);
+}
+
+void verdicts_print_table(FILE *stream, const comparison *self) {
+    if (self->compiled != NULL) {
+        print_compiled_summary(stream, self);
+        print_sheet(stream, compiled_sheet(self->compiled, MOST_COMPILED), "",
+                    self->count > 0 ? "\n" : "");
+    }
+    if (comparison_has_grid(self)) {
+        print_sheet(stream, grid_sheet(self), "", "");
+        print_sheet(stream, match_sheet(self, CHANGED_ONES), "\n", "");
+    } else {
+        print_sheet(stream, match_sheet(self, ALL_MATCHES), "", "");
+    }
     size_t explained = 0;
     for (const match *each = NULL; (each = next_explained(self, each, &explained)) != NULL;) {
         print_explanation(stream, self, each);
@@ -85,7 +87,9 @@ static void put_explanation(FILE *stream, const comparison *whole, const match *
     text_list causes = match_causes(each);
     char *joined = text_list_join(&causes, "; ");
     char *command = match_command(whole, each);
-    put_item(stream, "- ", each->id, true);
+    char *name = match_name(whole, each);
+    put_item(stream, "- ", name, true);
+    free(name);
     if (causes.count > 0) {
         put_item(stream, "  - ", joined, false);
     }
@@ -98,26 +102,36 @@ static void put_explanation(FILE *stream, const comparison *whole, const match *
 }
 
 static void put_table(FILE *stream, sheet table, const char *before, const char *after) {
-    if (table.cells.count > strlen(table.layout)) {
-        fputs(before, stream);
-        sheet_print_markdown(stream, &table, TABLE_BYTES);
-        fputs(after, stream);
+    if (sheet_rows(&table) == 0) {
+        sheet_free(&table);
+        return;
     }
-    text_list_free(&table.cells);
+    fputs(before, stream);
+    sheet_print_markdown(stream, &table, TABLE_BYTES);
+    fputs(after, stream);
 }
 
 void verdicts_print_markdown(FILE *stream, const comparison *self) {
     char *summary = verdicts_summary(self);
     fprintf(stream, "### warpmark: %s\n\n", summary);
     free(summary);
-    put_table(stream, sheet_of(self, CHANGED_ONES), "", "");
+    put_table(stream, match_sheet(self, CHANGED_ONES), "", "");
     size_t explained = 0;
     for (const match *each = NULL; (each = next_explained(self, each, &explained)) != NULL;) {
         put_explanation(stream, self, each);
     }
     fputs(explained > MOST_EXPLAINED ? MORE_CAUSES : explained > 0 ? "\n" : "", stream);
-    put_table(stream, sheet_of(self, QUIET_ONES),
-              "<details><summary>Cases with no clear change</summary>\n\n", "</details>\n\n");
+    if (comparison_has_grid(self)) {
+        put_table(stream, grid_sheet(self), "<details><summary>Case by build</summary>\n\n",
+                  "</details>\n\n");
+    } else {
+        put_table(stream, match_sheet(self, QUIET_ONES),
+                  "<details><summary>Cases with no clear change</summary>\n\n", "</details>\n\n");
+    }
+    if (self->compiled != NULL) {
+        print_compiled_summary(stream, self);
+        put_table(stream, compiled_sheet(self->compiled, MOST_COMPILED), "", "");
+    }
     text_list remarks = verdicts_remarks(self);
     for (size_t i = 0; i < remarks.count && i < MOST_REMARKS; i++) {
         put_item(stream, "- ", remarks.items[i], false);

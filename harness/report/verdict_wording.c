@@ -24,6 +24,11 @@ char *verdicts_summary(const comparison *self) {
             separator = ", ";
         }
     }
+    text_append(&text, "", "%s", self->count == 0 ? " timed" : "");
+    if (self->left_out.count > 0) {
+        text_append(&text, "; ", "%zu build%s left out", self->left_out.count,
+                    self->left_out.count == 1 ? "" : "s");
+    }
     if (accepted > 0) {
         text_append(&text, "; ", "the rules accept %zu", accepted);
     }
@@ -31,7 +36,7 @@ char *verdicts_summary(const comparison *self) {
 }
 
 static void add_side_remarks(text_list *remarks, const comparison *self, const side *of) {
-    char *which = self->side_count > 2 ? text_format(" of %s", of->name) : text_copy("");
+    char *which = self->side_count > 2 ? text_format(" of %s", side_label(of)) : text_copy("");
     double mean = comparison_geometric_mean(self, of);
     if (!isnan(mean)) {
         text_list_take(remarks, text_format("Geometric mean of the ratios%s: %.4g (%s).", which,
@@ -49,18 +54,46 @@ static void add_side_remarks(text_list *remarks, const comparison *self, const s
     free(which);
 }
 
+static bool all_have(const text_list *lists, size_t count, const char *text) {
+    bool all = true;
+    for (size_t i = 0; i < count; i++) {
+        all &= text_list_find(&lists[i], text) >= 0;
+    }
+    return all;
+}
+
+/* What holds for every side is said once. */
+static void add_cautions(text_list *remarks, const comparison *self) {
+    text_list *cautions = allocate(self->side_count, sizeof *cautions);
+    for (size_t i = 0; i < self->side_count; i++) {
+        cautions[i] = run_cautions(&self->sides[i].results);
+    }
+    for (size_t i = 0; i < self->side_count; i++) {
+        for (size_t c = 0; c < cautions[i].count; c++) {
+            const char *text = cautions[i].items[c];
+            bool shared = all_have(cautions, self->side_count, text);
+            if (!shared || i == 0) {
+                text_list_take(
+                    remarks, text_format("In %s: %s",
+                                         shared ? "every run" : side_label(&self->sides[i]), text));
+            }
+        }
+    }
+    for (size_t i = 0; i < self->side_count; i++) {
+        text_list_free(&cautions[i]);
+    }
+    free(cautions);
+}
+
 text_list verdicts_remarks(const comparison *self) {
     text_list remarks = {0};
+    for (size_t i = 0; i < self->left_out.count; i++) {
+        text_list_take(&remarks, text_format("Left out %s.", self->left_out.items[i]));
+    }
     for (size_t i = 1; i < self->side_count; i++) {
         add_side_remarks(&remarks, self, &self->sides[i]);
     }
-    for (const side *each = self->sides; each < self->sides + self->side_count; each++) {
-        text_list cautions = run_cautions(&each->results);
-        for (size_t i = 0; i < cautions.count; i++) {
-            text_list_take(&remarks, text_format("In %s: %s", each->name, cautions.items[i]));
-        }
-        text_list_free(&cautions);
-    }
+    add_cautions(&remarks, self);
     if (self->untimed > 0) {
         text_list_take(&remarks,
                        text_format("%zu more case%s no verdict, since neither side timed %s.",
@@ -69,6 +102,43 @@ text_list verdicts_remarks(const comparison *self) {
     }
     text_list_add_all(&remarks, &self->notes);
     return remarks;
+}
+
+char *verdicts_caption(const comparison *self, const char *legend, size_t shown, size_t count) {
+    const char *card = run_gpu_name(&self->sides[1].results);
+    bool on_host = json_text(self->sides[1].results.info, "no_gpu") != NULL;
+    char *caption = text_format("%s; %s",
+                                card != NULL ? card
+                                : on_host    ? "CPU only"
+                                             : "no GPU recorded",
+                                legend);
+    if (shown < count) {
+        text_append(&caption, "; ", "the %zu largest changes of %zu", shown, count);
+    }
+    return caption;
+}
+
+label match_label(const match *self) {
+    label result;
+    snprintf(result.text, sizeof result.text, "%s%s%.30s", VERDICT_NAMES[self->test.outcome],
+             match_has_times(self) ? " " : "", change_label(self->test.ratio.value).text);
+    return result;
+}
+
+char *match_name(const comparison *whole, const match *self) {
+    return whole->side_count > 2 ? text_format("%s in %s", self->id, side_label(self->of))
+                                 : text_copy(self->id);
+}
+
+char *match_heading(const comparison *whole, const match *self) {
+    char *heading = match_name(whole, self);
+    text_append(&heading, ": ", "%s", match_label(self).text);
+    return heading;
+}
+
+double match_interest(const match *self) {
+    double size = match_has_times(self) ? fabs(self->test.seen.value) : 0;
+    return size + (self->fails ? 2000 : match_is_notable(self) ? 1000 : 0);
 }
 
 static bool gained_host_work(const match *self) {
@@ -127,65 +197,4 @@ text_list match_causes(const match *self) {
     }
     text_list_free(&changes);
     return causes;
-}
-
-static void add_word(char **command, const char *word) {
-    char *quoted = text_for_shell(word);
-    text_append(command, " ", "%s", quoted);
-    free(quoted);
-}
-
-static void add_settings(char **command, const cJSON *info) {
-    static const char *const USUAL[][2] = {
-        {"cache", "cold"}, {"metric", "suite"}, {"timer", "cupti"}, {"seed", "1"}, {"device", "0"}};
-    for (size_t i = 0; i < LENGTH(USUAL); i++) {
-        char *value = json_scalar_text(json_get(info, USUAL[i][0]));
-        if (value != NULL && !text_equal(value, USUAL[i][1])) {
-            text_append(command, " ", "--%s", USUAL[i][0]);
-            add_word(command, value);
-        }
-        free(value);
-    }
-}
-
-static void add_pattern(char **command, const char *id) {
-    char *glob = text_escape(id, GLOB_CHARACTERS);
-    char *safe = text_format("%s%s", *glob == '-' ? "\\" : "", glob);
-    add_word(command, safe);
-    free(safe);
-    free(glob);
-}
-
-char *match_command(const comparison *whole, const match *self) {
-    const cJSON *info = self->of->results.info;
-    const char *source = json_text(info, "source");
-    const char *program = cJSON_GetStringValue(cJSON_GetArrayItem(json_get(info, "command"), 0));
-    const case_result *subject = self->next != NULL ? self->next : self->base;
-    bool by_nvbench = text_equal(source, SOURCE_NVBENCH);
-    char *command = NULL;
-    if (whole->paired) {
-        add_word(&command, whole->program);
-        add_word(&command, "ab");
-        add_word(&command, whole->sides->name);
-        add_word(&command, self->of->name);
-        add_pattern(&command, by_nvbench ? subject->suite : subject->id);
-    } else if (source == NULL) {
-        add_word(&command, program != NULL ? program : whole->program);
-        add_word(&command, "run");
-        add_pattern(&command, subject->id);
-    } else {
-        char *name = text_escape(subject->id, REGEX_CHARACTERS);
-        char *filter = text_format("--benchmark_filter=^%s$", name);
-        add_word(&command, program != NULL ? program : "PROGRAM");
-        add_word(&command, by_nvbench ? "--benchmark" : filter);
-        if (by_nvbench) {
-            add_word(&command, subject->suite);
-        }
-        free(filter);
-        free(name);
-    }
-    if (source == NULL) {
-        add_settings(&command, info);
-    }
-    return command;
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "compare/comparison.h"
+#include "report/charts.h"
 #include "support/number.h"
 
 void verdicts_print_table(FILE *stream, const comparison *self);
@@ -15,8 +16,12 @@ void verdicts_print_junit(FILE *stream, const comparison *self);
 /* Short enough for a comment on a pull request, and so for a step summary. */
 void verdicts_print_markdown(FILE *stream, const comparison *self);
 
-/* Draws FOLDER/comparison.svg, if any case has a ratio. */
-bool verdicts_draw(const comparison *self, const char *folder, bool png, problem *error);
+/* The ratios with their intervals, if any case has one; and the grid of case by side. */
+void add_ratio_chart(chart_list *charts, const comparison *self);
+void add_heat_chart(chart_list *charts, const comparison *self);
+
+/* Orders the matches for a chart that has no room for all. */
+double match_interest(const match *self);
 
 /* ---- The phrases that the forms share. The caller frees each. ---- */
 
@@ -25,6 +30,16 @@ char *verdicts_summary(const comparison *self);
 
 /* The geometric means, what differs in the environment, and what a reader must know. */
 text_list verdicts_remarks(const comparison *self);
+
+/* For a chart that shows some of the cases. */
+char *verdicts_caption(const comparison *self, const char *legend, size_t shown, size_t count);
+
+/* Such as "slower +5.2%". */
+label match_label(const match *self);
+
+/* Its id, with its side where there are several; and both before its label. */
+char *match_name(const comparison *whole, const match *self);
+char *match_heading(const comparison *whole, const match *self);
 
 /* A few words beside the verdict; may be empty. */
 char *match_note(const match *self);

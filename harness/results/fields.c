@@ -69,6 +69,9 @@ static const field KERNEL_ROWS[] = {
     {"local_bytes", IN_KERNEL(local_bytes), FIELD_NUMBER, false, NULL},
     {"shared_bytes", IN_KERNEL(shared_bytes), FIELD_NUMBER, false, NULL},
     {"occupancy", IN_KERNEL(occupancy), FIELD_NUMBER, false, NULL},
+    {"stack_bytes", IN_KERNEL(stack_bytes), FIELD_NUMBER, false, NULL},
+    {"spill_store_bytes", IN_KERNEL(spill_store_bytes), FIELD_NUMBER, false, NULL},
+    {"spill_load_bytes", IN_KERNEL(spill_load_bytes), FIELD_NUMBER, false, NULL},
 };
 
 static const field PHASE_ROWS[] = {

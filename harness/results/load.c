@@ -144,6 +144,12 @@ static bool read_loose_files(const char *folder, run *self, problem *error) {
 }
 
 bool run_load(const char *path, run *self, problem *error) {
+    if (file_exists(path, RACE_FILE)) {
+        return BAD_INPUT(error,
+                         "%s is a race, not a run; name its base or new, or give it alone to "
+                         "`compare`, whose --out draws it",
+                         path);
+    }
     bool ok = !file_exists(path, ".")  ? read_file(path, self, error)
               : folder_holds_run(path) ? read_run_folder(path, self, error)
                                        : read_loose_files(path, self, error);

@@ -115,16 +115,8 @@ static bool read_file(const char *folder, const char *name, const csv_kind *kind
 
 static bool read_info(const char *folder, run *self, problem *error) {
     char *path = text_format("%s/run.json", folder);
-    bool ok = json_read(path, &self->info, error);
-    double version = json_number(self->info, "format_version");
-    if (ok && version > FORMAT_VERSION) {
-        ok = BAD_INPUT(error,
-                       "%s has format version %g, from a newer warpmark; this one reads up "
-                       "to version %d",
-                       path, version, FORMAT_VERSION);
-    } else if (ok && version != FORMAT_VERSION) {
-        ok = BAD_INPUT(error, "%s has no valid \"format_version\"", path);
-    }
+    bool ok = json_read(path, &self->info, error) &&
+              (json_check_version(self->info, FORMAT_VERSION, error) || WITHIN(error, "%s", path));
     free(path);
     return ok;
 }

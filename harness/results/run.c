@@ -110,22 +110,6 @@ char *case_axis_value(const case_result *self, const char *axis) {
     return NULL;
 }
 
-char *kernel_short_name(const kernel_summary *self) {
-    static const char ANONYMOUS[] = "(anonymous namespace)";
-    const char *start = self->name;
-    const char *at = self->name;
-    for (; *at != '\0' && *at != '<'; at++) {
-        if (text_starts_with(at, ANONYMOUS)) {
-            at += strlen(ANONYMOUS) - 1;
-        } else if (*at == '(') {
-            break;
-        } else if (*at == ' ' || *at == ':') {
-            start = at + 1;
-        }
-    }
-    return must_have(strndup(start, (size_t)(at - start)));
-}
-
 const char *run_gpu_name(const run *self) {
     return json_text(json_get(self->info, "gpu"), "name");
 }

@@ -44,6 +44,9 @@ typedef struct kernel_summary {
     double local_bytes;
     double shared_bytes;
     double occupancy;
+    double stack_bytes; /* these three are from ptxas */
+    double spill_store_bytes;
+    double spill_load_bytes;
 } kernel_summary;
 
 typedef struct phase_time {
@@ -132,9 +135,6 @@ void case_drop_samples(case_result *self);
 
 /* The value of an axis in the case's id, or NULL. The caller frees it. */
 char *case_axis_value(const case_result *self, const char *axis);
-
-/* "void a::b<int>(float *)" gives "b". The caller frees it. */
-char *kernel_short_name(const kernel_summary *self);
 
 /* NULL where there was none, or the run does not say. */
 const char *run_gpu_name(const run *self);

@@ -4,6 +4,9 @@
 
 #include "results/run.h"
 
+/* It marks the folder of `ab` or `toolkits`, whose runs are in subfolders. */
+#define RACE_FILE "race.json"
+
 /* Summarizes the run and replaces the folder's files. On failure the earlier ones stay. */
 bool run_save(run *self, const char *folder, problem *error);
 

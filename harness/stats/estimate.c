@@ -32,7 +32,7 @@ void sort_numbers(double *values, size_t count) {
     }
 }
 
-static double *sorted_copy(const double *values, size_t count) {
+double *sorted_copy(const double *values, size_t count) {
     double *sorted = allocate(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++) {
         sorted[i] = values[i];

@@ -32,4 +32,7 @@ estimate estimate_from_rounds(const double *round_medians, size_t count, double 
 /* numerator / denominator, with Welch's interval. */
 interval estimate_ratio(const estimate *numerator, const estimate *denominator);
 
+/* The caller frees it. */
+double *sorted_copy(const double *values, size_t count);
+
 #endif

@@ -63,6 +63,18 @@ bool json_read(const char *path, cJSON **object, problem *error) {
     return ok;
 }
 
+bool json_check_version(const cJSON *object, int newest, problem *error) {
+    double version = json_number(object, "format_version");
+    if (version > newest) {
+        return BAD_INPUT(
+            error,
+            "it has format version %g, from a newer warpmark; this one reads up to version %d",
+            version, newest);
+    }
+    return (version >= 1 && version == (int)version) ||
+           BAD_INPUT(error, "it has no valid \"format_version\"");
+}
+
 cJSON *json_get(const cJSON *object, const char *key) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }

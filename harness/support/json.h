@@ -16,6 +16,9 @@ void json_print(FILE *stream, const cJSON *value);
 /* Checks that it is an object, with each key once and among `keys`, which ends with NULL. */
 bool json_check_keys(const cJSON *object, const char *const *keys, problem *error);
 
+/* Checks that its "format_version" is from 1 to `newest`. */
+bool json_check_version(const cJSON *object, int newest, problem *error);
+
 /* These accept a NULL object. A member that is absent or of another type gives NULL, NaN or
  * false. */
 cJSON *json_get(const cJSON *object, const char *key);

@@ -78,6 +78,9 @@ static kernel_summary *find_kernel(case_result *result, const activity *launch, 
         .local_bytes = watch_local_bytes(launch->symbol),
         .shared_bytes = launch->static_shared_bytes + launch->dynamic_shared_bytes,
         .occupancy = trace_occupancy(launch),
+        .stack_bytes = NAN,
+        .spill_store_bytes = NAN,
+        .spill_load_bytes = NAN,
     };
     return added;
 }

@@ -1,0 +1,46 @@
+#include "cli/racing.h"
+
+#include <stddef.h>
+
+enum { SCREENING_ROUNDS = 6, CONFIRMING_ROUNDS = 20, MOST_ROUNDS = 1000 };
+
+const option RACING_OPTIONS[] = {
+    {"--out", "DIR", OPTION_TEXT, offsetof(request, out),
+     "for the runs and verdicts (default: a new one in results/local)"},
+    {"--rounds", "N", OPTION_TEXT, offsetof(request, rounds),
+     "pairs that screen every case (default 6)"},
+    {"--confirm", "N", OPTION_TEXT, offsetof(request, confirm),
+     "fresh pairs that judge the suspects (default 20; 0 for none)"},
+    {0},
+};
+
+static bool pass_options_on(const request *asked, duel *contest, problem *error) {
+    settings checked = DEFAULT_SETTINGS;
+    for (size_t i = 0; i < asked->setting_names.count; i++) {
+        const char *name = asked->setting_names.items[i];
+        const char *value = asked->setting_values.items[i];
+        if (!settings_set(&checked, name, value, error)) {
+            return WITHIN(error, "--%s", name);
+        }
+        text_list_take(&contest->own_options, text_format("--%s=%s", name, value));
+    }
+    if (asked->preset != NULL) {
+        text_list_take(&contest->own_options, text_format("--preset=%s", asked->preset));
+    }
+    if (asked->require_gpu) {
+        text_list_add(&contest->own_options, "--require-gpu");
+    }
+    for (size_t i = 0; i < asked->axes.count; i++) {
+        text_list_take(&contest->axis_options, text_format("--axis=%s", asked->axes.items[i]));
+    }
+    return true;
+}
+
+bool choose_duel(const request *asked, duel *contest, problem *error) {
+    contest->rounds = SCREENING_ROUNDS;
+    contest->confirming_rounds = CONFIRMING_ROUNDS;
+    return option_count("--rounds", asked->rounds, 1, MOST_ROUNDS, &contest->rounds, error) &&
+           option_count("--confirm", asked->confirm, 0, MOST_ROUNDS, &contest->confirming_rounds,
+                        error) &&
+           pass_options_on(asked, contest, error);
+}
