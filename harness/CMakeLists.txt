@@ -25,6 +25,9 @@ warpmark_embed(warpmark_objects plots.h
                PLOT_STYLE ${plots}/style.gp PLOT_SWEEP ${plots}/sweep.gp PLOT_POINTS ${plots}/points.gp
                PLOT_ROOFLINE ${plots}/roofline.gp PLOT_PHASES ${plots}/phases.gp
                PLOT_VERDICTS ${plots}/verdicts.gp PLOT_HEAT ${plots}/heat.gp PLOT_TREND ${plots}/trend.gp)
+set(project ${PROJECT_SOURCE_DIR}/examples/new)
+warpmark_embed(warpmark_objects project_files.h NEW_CMAKE ${project}/CMakeLists.txt
+               NEW_SUITE ${project}/scale.cu NEW_WORKFLOW ${PROJECT_SOURCE_DIR}/scripts/ci/github.yml)
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/page)
 warpmark_embed(warpmark_objects page_parts.h PAGE_STYLE ${page}.css PAGE_DRAWING ${page}_drawing.js
                PAGE_SCRIPT ${page}.js)

@@ -50,7 +50,7 @@ add_tests(unit warpmark_references)
 add_tests(cli)
 
 # Every build compiles the fuzzers, and one with WARPMARK_FUZZ links them.
-foreach(name axis history rules run)
+foreach(name axis history ptxas rules run)
     if(WARPMARK_FUZZ)
         add_executable(fuzz_${name} fuzz/${name}.c)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -74,17 +74,12 @@ if(WARPMARK_HAS_CUDA)
     warpmark_own_code(gpu_library)
     add_program(programs/gpu_faults.cu gpu_library)
 
-    # The manual's example must build and be right.
-    set(manual ${PROJECT_SOURCE_DIR}/docs/writing.md)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
-    file(READ ${manual} text)
-    string(REGEX MATCH "```cuda\n([^`]*)" text "${text}")
-    file(GENERATE OUTPUT manual_example.cu CONTENT "${CMAKE_MATCH_1}")
-    add_program(${CMAKE_CURRENT_BINARY_DIR}/manual_example.cu)
-    add_test(NAME manual_example COMMAND manual_example check)
-
     add_library(on_gpu STATIC support/on_gpu.c)
     warpmark_own_code(on_gpu)
     target_link_libraries(on_gpu PUBLIC testing warpmark_references)
     add_tests(gpu on_gpu)
+
+    # These need other programs, and are skipped without them. Some build a user's project.
+    add_tests(tools)
+    target_compile_definitions(testing PUBLIC NVCC="${CMAKE_CUDA_COMPILER}")
 endif()

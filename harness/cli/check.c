@@ -21,6 +21,6 @@ const command CHECK_COMMAND = {
     "check the selected cases' results, and time nothing",
     "Calls each selected case, compares its outputs with the reference, and sees that it keeps to\n"
     "its buffers. Exits 1 if any case is wrong or fails.\n\n" SELECTION_HELP,
-    {SELECTION_OPTIONS, WORKER_OPTIONS, DEBUGGING_OPTIONS},
+    {SELECTION_OPTIONS, SHARDING_OPTIONS, WORKER_OPTIONS, DEBUGGING_OPTIONS},
     check,
 };

@@ -4,6 +4,7 @@
 
 #include "core/selection.h"
 #include "device/profiler.h"
+#include "driver/fleet.h"
 #include "driver/origin.h"
 
 const option SELECTION_OPTIONS[] = {
@@ -11,6 +12,12 @@ const option SELECTION_OPTIONS[] = {
      "take points and settings from a preset"},
     {"--axis", "NAME=VALUES", OPTION_LIST, offsetof(request, axes),
      "set an axis: 1,2,4 or 2^20 or 1:8 or 0:100:+25 or 2^10:2^20:x4"},
+    {0},
+};
+
+const option SHARDING_OPTIONS[] = {
+    {"--shard", "I/N", OPTION_TEXT, offsetof(request, shard),
+     "take only part I of N of the points; `merge` joins the runs"},
     {0},
 };
 
@@ -27,7 +34,8 @@ const option SAMPLING_OPTIONS[] = {
 };
 
 const option WORKER_OPTIONS[] = {
-    {"--device", "N", OPTION_SETTING, 0, "the GPU to use (default 0)"},
+    {"--device", "N", OPTION_TEXT, offsetof(request, devices),
+     "the GPU (default 0); a run shares its points among 0,1,2 or all"},
     {"--require-gpu", NULL, OPTION_FLAG, offsetof(request, require_gpu),
      "exit 3 if there is no GPU, instead of skipping its variants"},
     {"--seed", "N", OPTION_SETTING, 0, "of the inputs (default 1)"},
@@ -51,6 +59,9 @@ session choose_session(const catalog *suites, const request *asked, run *results
 }
 
 bool check_chosen(session *work, const request *asked, problem *error) {
+    if (names_several_devices(asked->devices)) {
+        return BAD_INPUT(error, "--device: this command takes one GPU");
+    }
     plan cases = {0};
     if (!choose_cases(work->suites, asked, &cases, &work->options, error)) {
         return false;
@@ -71,7 +82,14 @@ bool choose_cases(const catalog *suites, const request *asked, plan *cases, sett
         ok = settings_set(options, name, asked->setting_values.items[i], error) ||
              WITHIN(error, "--%s", name);
     }
+    ok =
+        ok && (asked->devices == NULL || names_several_devices(asked->devices) ||
+               settings_set(options, "device", asked->devices, error) || WITHIN(error, "--device"));
     ok = ok && selection_plan(suites, &wanted, cases, error);
+    if (ok && asked->shard != NULL && !plan_take_shard(cases, asked->shard, error)) {
+        plan_free(cases);
+        ok = WITHIN(error, "--shard");
+    }
     preset_free(&wanted.points);
     return ok;
 }

@@ -11,6 +11,7 @@
 #define SELECTION_HELP GLOB_HELP " Without one, every case is selected."
 
 extern const option SELECTION_OPTIONS[];
+extern const option SHARDING_OPTIONS[];
 
 /* For commands that take rounds. */
 extern const option SAMPLING_OPTIONS[];

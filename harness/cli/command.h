@@ -60,7 +60,7 @@ typedef struct command {
     const char *operands;
     const char *summary;
     const char *details;
-    const option *options[7];
+    const option *options[8];
     /* On success, may set *status for cases that failed. */
     bool (*act)(const catalog *suites, const request *asked, exit_status *status, problem *error);
 } command;
@@ -74,6 +74,8 @@ extern const command AB_COMMAND;
 extern const command RECORD_COMMAND;
 extern const command HISTORY_COMMAND;
 extern const command EXPORT_COMMAND;
+extern const command MERGE_COMMAND;
+extern const command NEW_COMMAND;
 extern const command PROFILE_COMMAND;
 extern const command TOOLKITS_COMMAND;
 
@@ -81,9 +83,6 @@ extern const command TOOLKITS_COMMAND;
     "A run is its folder; a CSV file with the columns case, time_ns and, if there were several,\n" \
     "round; a JSON or CSV file of nvbench or Google Benchmark; or a folder of those, a round "     \
     "each."
-
-/* For commands that show a run. */
-extern const option PRESENTING_OPTIONS[];
 
 /* Reads the words after the command's name. Call request_free afterwards. */
 bool request_parse(const command *self, char **words, request *asked, problem *error);

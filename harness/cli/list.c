@@ -71,6 +71,6 @@ const command LIST_COMMAND = {
     "[GLOB...]",
     "print the ids of the selected cases",
     "Prints the ids of the selected cases, one a line.\n\n" SELECTION_HELP,
-    {SELECTION_OPTIONS, OPTIONS},
+    {SELECTION_OPTIONS, SHARDING_OPTIONS, OPTIONS},
     list,
 };

@@ -24,6 +24,9 @@ static bool pass_options_on(const request *asked, duel *contest, problem *error)
         }
         text_list_take(&contest->own_options, text_format("--%s=%s", name, value));
     }
+    if (asked->devices != NULL) {
+        text_list_take(&contest->own_options, text_format("--device=%s", asked->devices));
+    }
     if (asked->preset != NULL) {
         text_list_take(&contest->own_options, text_format("--preset=%s", asked->preset));
     }

@@ -3,19 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/command.h"
+#include "cli/presenting.h"
 #include "report/pictures.h"
 #include "report/terminal.h"
 #include "results/store.h"
 #include "support/file.h"
 #include "support/memory.h"
-
-const option PRESENTING_OPTIONS[] = {
-    {"--explain", NULL, OPTION_FLAG, offsetof(request, explain),
-     "say what differs between the variants at each point"},
-    {"--png", NULL, OPTION_FLAG, offsetof(request, png), "draw the charts as PNG as well as SVG"},
-    {0},
-};
 
 /* Several runs that share one --out get a numbered subfolder each. The caller frees it. */
 static char *folder_for(const request *asked, size_t index) {

@@ -31,11 +31,6 @@ static const char *const FACTS[][3] = {
     {NULL, "warpmark_version", "warpmark"},
 };
 
-static char *fact_of(const run *self, const char *const fact[3]) {
-    return json_scalar_text(
-        json_get(fact[0] != NULL ? json_get(self->info, fact[0]) : self->info, fact[1]));
-}
-
 static double clock_of(const run *self) {
     double least = NAN;
     const cJSON *round = NULL;
@@ -49,8 +44,8 @@ static double clock_of(const run *self) {
 text_list environment_changes(const run *base, const run *next) {
     text_list changes = {0};
     for (size_t i = 0; i < LENGTH(FACTS); i++) {
-        char *old = fact_of(base, FACTS[i]);
-        char *now = fact_of(next, FACTS[i]);
+        char *old = run_fact(base, FACTS[i][0], FACTS[i][1]);
+        char *now = run_fact(next, FACTS[i][0], FACTS[i][1]);
         if (old != NULL && now != NULL && !text_equal(old, now)) {
             text_list_take(&changes, text_format("%s: %s -> %s", FACTS[i][2], old, now));
         }

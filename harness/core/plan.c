@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/hash.h"
 #include "support/memory.h"
+#include "support/number.h"
+#include "support/shard.h"
 
 /* Point `number` of a grid, with the last axis changing fastest. */
 static char *point_path(const suite *owner, const text_list *const *values, size_t number) {
@@ -80,6 +83,40 @@ void plan_tidy(plan *self) {
     free(order);
     plan_free(self);
     *self = tidy;
+}
+
+static bool read_shard(plan *self, const char *shard, problem *error) {
+    text_list numbers = text_split(shard, "/");
+    int64_t index = 0;
+    int64_t count = 0;
+    bool ok = numbers.count == 2 && integer_parse(numbers.items[0], &index) &&
+              integer_parse(numbers.items[1], &count) && index >= 1 && index <= count &&
+              count <= MOST_SHARDS;
+    text_list_free(&numbers);
+    self->shard = (int)index;
+    self->shards = (int)count;
+    return ok || BAD_INPUT(error, "'%.80s' is not I/N, with I from 1 to N, and N up to %d", shard,
+                           MOST_SHARDS);
+}
+
+bool plan_take_shard(plan *self, const char *shard, problem *error) {
+    if (!read_shard(self, shard, error)) {
+        return false;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        point each = self->points[i];
+        self->whole_cases += (size_t)__builtin_popcount(each.variants);
+        self->whole_hash = hash_text(
+            hash_text(hash_at(self->whole_hash, each.variants), each.suite->name), each.path);
+        if (shard_of_point(i, (size_t)self->shards) + 1 == (size_t)self->shard) {
+            self->points[kept++] = each;
+        } else {
+            free(each.path);
+        }
+    }
+    self->count = kept;
+    return true;
 }
 
 void plan_free(plan *self) {

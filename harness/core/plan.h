@@ -16,6 +16,12 @@ typedef struct point {
 typedef struct plan {
     point *points;
     size_t count;
+
+    /* For a shard: its number from 1, of how many, and the selection that it is a part of. */
+    int shard;
+    int shards;
+    size_t whole_cases;
+    uint64_t whole_hash;
 } plan;
 
 /* Adds every point of a grid. An axis that `overrides` sets takes its values from there. */
@@ -23,6 +29,9 @@ bool plan_add_grid(plan *self, const grid *points, const grid *overrides, proble
 
 /* Groups the points by suite, keeping their order, joins repeated ones and drops empty ones. */
 void plan_tidy(plan *self);
+
+/* Keeps the points of the shard "I/N", which may be none. */
+bool plan_take_shard(plan *self, const char *shard, problem *error);
 
 void plan_free(plan *self);
 

@@ -73,6 +73,15 @@ device_state device_open(int index, problem *reason) {
     return error != 0 ? refuse(error, reason) : DEVICE_READY;
 }
 
+text_list device_models(void) {
+    text_list models = {0};
+    struct cudaDeviceProp properties;
+    while (cudaGetDeviceProperties(&properties, (int)models.count) == cudaSuccess) {
+        text_list_add(&models, properties.name);
+    }
+    return models;
+}
+
 char *device_error_text(int error) {
     return text_format("%s (%s)", cudaGetErrorName((cudaError_t)error),
                        cudaGetErrorString((cudaError_t)error));

@@ -20,6 +20,9 @@ typedef enum device_state { DEVICE_READY, DEVICE_ABSENT, DEVICE_REFUSED } device
  * refused where one should work but does not. */
 device_state device_open(int index, problem *reason);
 
+/* The name of each GPU, without opening one. None where CUDA cannot start. */
+text_list device_models(void);
+
 /* Such as "cudaErrorInvalidValue (invalid argument)". The caller frees it. */
 char *device_error_text(int error);
 

@@ -9,6 +9,10 @@ device_state device_open(int index, problem *reason) {
     return DEVICE_ABSENT;
 }
 
+text_list device_models(void) {
+    return (text_list){0};
+}
+
 char *device_error_text(int error) {
     return text_format("CUDA error %d", error);
 }

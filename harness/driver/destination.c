@@ -72,6 +72,9 @@ static bool require_same(const run *stored, const run *wanted, const char *key, 
 }
 
 bool run_can_resume(const run *stored, const run *wanted, bool compare_cases, problem *error) {
+    if (json_get(stored->info, "parts") != NULL && json_get(stored->info, "devices") == NULL) {
+        return BAD_INPUT(error, "it was merged; resume its parts, and merge them again");
+    }
     if (!require_same(stored, wanted, "program_fingerprint", error)) {
         return BAD_INPUT(error, "it began with another program, or another build of this one");
     }

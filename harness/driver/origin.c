@@ -70,6 +70,13 @@ static cJSON *describe_run(const settings *options, char **command) {
 
 void run_begin(run *self, const plan *cases, const settings *options, char **command) {
     self->info = describe_run(options, command);
+    if (cases->shards > 0) {
+        cJSON *shard = cJSON_AddObjectToObject(self->info, "shard");
+        json_set_number(shard, "index", cases->shard);
+        json_set_number(shard, "count", cases->shards);
+        json_set_number(shard, "cases", (double)cases->whole_cases);
+        json_set_text(shard, "selection", hash_label(cases->whole_hash).text);
+    }
     for (const point *at = cases->points; at < cases->points + cases->count; at++) {
         if (at == cases->points || at[-1].suite != at->suite) {
             cJSON_AddItemToArray(json_get(self->info, "suites"), suite_describe(at->suite));

@@ -35,12 +35,14 @@ static void append_time_left(char **line, const progress *self) {
 }
 
 void progress_begin_pass(progress *self, int round, int rounds, size_t cases) {
-    *self = (progress){.rounds = rounds,
+    *self = (progress){.label = self->label,
+                       .rounds = rounds,
                        .round = round,
                        .total = cases,
                        .started = clock_seconds(),
                        .round_seconds = self->round_seconds,
-                       .on_terminal = isatty(STDERR_FILENO) && !text_equal(getenv("TERM"), "dumb")};
+                       .on_terminal = self->label == NULL && isatty(STDERR_FILENO) &&
+                                      !text_equal(getenv("TERM"), "dumb")};
     if (!self->on_terminal) {
         char *line = pass_name(self);
         text_append(&line, ": ", "%zu case%s", cases, cases == 1 ? "" : "s");
@@ -75,6 +77,10 @@ void progress_say(progress *self, const char *format, ...) {
     va_start(arguments, format);
     char *line = text_format_list(format, arguments);
     va_end(arguments);
-    fprintf(stderr, "%s%s\n", self->on_terminal ? CLEAR_LINE : "", line);
+    fprintf(stderr, "%s%s%s\n",
+            self->label != NULL ? self->label
+            : self->on_terminal ? CLEAR_LINE
+                                : "",
+            self->label != NULL ? ": " : "", line);
     free(line);
 }

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 typedef struct progress {
+    const char *label; /* where several runs share the terminal, which then gets plain lines */
     int rounds;
     int round;
     size_t total; /* cases in this pass */

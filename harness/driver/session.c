@@ -164,7 +164,8 @@ static void settle_statuses(session *self) {
 bool session_save(session *self, problem *error) {
     settle_statuses(self);
     json_set_bool(self->results->info, "complete", first_lacking_pass(self) < 0);
-    if (self->folder == NULL || json_get(self->results->info, "gpu") == NULL) {
+    if (self->folder == NULL ||
+        (json_get(self->results->info, "gpu") == NULL && self->results->cases.count > 0)) {
         return true;
     }
     double start = clock_seconds();
@@ -190,5 +191,6 @@ bool session_run(session *self, problem *error) {
         }
         round = first_lacking_pass(self);
     }
-    return true;
+    /* A shard may have no point. */
+    return self->results->cases.count > 0 || session_save(self, error);
 }

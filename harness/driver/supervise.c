@@ -57,9 +57,7 @@ static void read_conditions(supervisor *self) {
 }
 
 static void adopt_environment(cJSON *info, const cJSON *environment) {
-    static const char *const KEYS[] = {"gpu",        "no_gpu",        "driver",   "timer",
-                                       "timer_note", "timer_tick_ns", "ceilings", NULL};
-    for (const char *const *key = KEYS; *key != NULL; key++) {
+    for (const char *const *key = WORKER_FACTS; *key != NULL; key++) {
         const cJSON *value = json_get(environment, *key);
         json_set(info, *key, value != NULL ? cJSON_Duplicate(value, true) : cJSON_CreateNull());
     }

@@ -65,13 +65,12 @@ void page_chart(page *self, const chart *drawn) {
     char *picture = NULL;
     problem error;
     if (file_read(path, &picture, &error)) {
-        fprintf(stream, "<div class=\"scroll\"><img alt=\"chart %s\" src=\"data:image/svg+xml,",
-                drawn->name);
+        fprintf(stream, "<img alt=\"chart %s\" src=\"data:image/svg+xml,", drawn->name);
         for (const unsigned char *at = (unsigned char *)picture; *at != '\0'; at++) {
             bool plain = isprint(*at) && strchr("%#\"&<>", *at) == NULL;
             fprintf(stream, plain ? "%c" : "%%%02X", *at);
         }
-        page_markup(self, "\"></div>");
+        page_markup(self, "\">");
     } else {
         page_put(self, "p class=\"caution\"", error.message);
     }

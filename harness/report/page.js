@@ -146,13 +146,20 @@ function buildTable(box, sheet, details) {
     refresh();
 }
 
+/** On a narrow screen, only the first columns are in view. @type {(sheet: Sheet) => Sheet} */
+function withCaseFirst({layout, rows}) {
+    const first = Math.max(0, rows[0].indexOf("case"));
+    const columns = [first, ...[...rows[0].keys()].filter((column) => column !== first)];
+    return {layout: columns.map((i) => layout[i]).join(""), rows: rows.map((cells) => columns.map((i) => cells[i]))};
+}
+
 for (const source of document.querySelectorAll("script.sheet")) {
     /** @type {[Sheet, ...Details[]]} */
     const [sheet, ...details] = JSON.parse(source.textContent ?? "");
     if (sheet.rows.length > 1) {
         const box = Object.assign(document.createElement("div"), {className: "sheet"});
         source.replaceWith(box);
-        buildTable(box, sheet, details);
+        buildTable(box, withCaseFirst(sheet), details);
     }
 }
 

@@ -65,10 +65,13 @@ char *status_summary(const run *self) {
 static void add_round_cautions(const run *self, text_list *cautions) {
     const cJSON *entry = NULL;
     cJSON_ArrayForEach(entry, json_get(self->info, "clocks")) {
+        const char *part = json_text(entry, "part");
         const char *disturbance = json_text(entry, "disturbed");
         if (disturbance != NULL && !json_true(entry, "retaken")) {
-            text_list_take(cautions, text_format("Round %.0f was disturbed: %s.",
-                                                 json_number(entry, "round"), disturbance));
+            text_list_take(cautions,
+                           text_format("Round %.0f%s%s was disturbed: %s.",
+                                       json_number(entry, "round"), part != NULL ? " of " : "",
+                                       part != NULL ? part : "", disturbance));
         }
     }
 }
@@ -92,6 +95,16 @@ text_list run_cautions(const run *self) {
         text_list_take(&cautions,
                        text_format("GPU times come from events, which read about 2 µs high (%s).",
                                    timer_note));
+    }
+    const cJSON *shard = json_get(self->info, "shard");
+    if (shard != NULL) {
+        text_list_take(&cautions,
+                       text_format("This is shard %.0f of %.0f; `merge` joins them.",
+                                   json_number(shard, "index"), json_number(shard, "count")));
+    }
+    const char *mismatch = json_text(self->info, "mismatch");
+    if (mismatch != NULL) {
+        text_list_take(&cautions, text_format("This run was merged although %s.", mismatch));
     }
     add_round_cautions(self, &cautions);
     return cautions;

@@ -143,7 +143,7 @@ static bool read_loose_files(const char *folder, run *self, problem *error) {
     return ok;
 }
 
-bool run_load(const char *path, run *self, problem *error) {
+bool run_load_part(const char *path, run *self, problem *error) {
     if (file_exists(path, RACE_FILE)) {
         return BAD_INPUT(error,
                          "%s is a race, not a run; name its base or new, or give it alone to "
@@ -153,12 +153,14 @@ bool run_load(const char *path, run *self, problem *error) {
     bool ok = !file_exists(path, ".")  ? read_file(path, self, error)
               : folder_holds_run(path) ? read_run_folder(path, self, error)
                                        : read_loose_files(path, self, error);
-    if (ok && self->cases.count == 0) {
-        return BAD_INPUT(error, "%s holds no cases", path);
-    }
     if (ok) {
         run_group(self);
         run_summarize(self);
     }
     return ok;
+}
+
+bool run_load(const char *path, run *self, problem *error) {
+    return run_load_part(path, self, error) &&
+           (self->cases.count > 0 || BAD_INPUT(error, "%s holds no cases", path));
 }

@@ -11,6 +11,8 @@
 const char *const STATUS_NAMES[] = {"",      "ok",      "skipped", "wrong",
                                     "error", "crashed", "timeout", NULL};
 const char *const METRIC_NAMES[] = {"", "gpu", "wall", NULL};
+const char *const WORKER_FACTS[] = {"gpu",        "no_gpu",        "driver",   "timer",
+                                    "timer_note", "timer_tick_ns", "ceilings", NULL};
 
 void case_init(case_result *self, const char *id) {
     *self = (case_result){.id = text_copy(id)};
@@ -108,6 +110,11 @@ char *case_axis_value(const case_result *self, const char *axis) {
         }
     }
     return NULL;
+}
+
+char *run_fact(const run *self, const char *group, const char *key) {
+    return json_scalar_text(
+        json_get(group != NULL ? json_get(self->info, group) : self->info, key));
 }
 
 const char *run_gpu_name(const run *self) {

@@ -32,6 +32,9 @@ typedef enum processor { ON_UNKNOWN, ON_GPU, ON_HOST } processor;
 extern const char *const STATUS_NAMES[];
 extern const char *const METRIC_NAMES[];
 
+/* The keys of run.json that its first worker supplies. The list ends with NULL. */
+extern const char *const WORKER_FACTS[];
+
 /* The launches of one kernel in one shape and phase, within one call. */
 typedef struct kernel_summary {
     char *name;
@@ -135,6 +138,10 @@ void case_drop_samples(case_result *self);
 
 /* The value of an axis in the case's id, or NULL. The caller frees it. */
 char *case_axis_value(const case_result *self, const char *axis);
+
+/* A number or text of run.json, within `group` unless that is NULL; or NULL. The caller frees it.
+ */
+char *run_fact(const run *self, const char *group, const char *key);
 
 /* NULL where there was none, or the run does not say. */
 const char *run_gpu_name(const run *self);

@@ -15,6 +15,9 @@ bool run_save(run *self, const char *folder, problem *error);
  * this succeeds. */
 bool run_load(const char *path, run *self, problem *error);
 
+/* The same for a part of a run, which may have no case. */
+bool run_load_part(const char *path, run *self, problem *error);
+
 /* Whether saving here would replace a run, or a part of one. */
 bool folder_holds_run(const char *folder);
 

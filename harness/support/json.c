@@ -168,6 +168,12 @@ bool json_check_keys(const cJSON *object, const char *const *keys, problem *erro
     return true;
 }
 
+void json_remove(cJSON *object, const char *const *keys) {
+    for (; *keys != NULL; keys++) {
+        cJSON_DeleteItemFromObjectCaseSensitive(object, *keys);
+    }
+}
+
 cJSON *json_append_object(cJSON *array) {
     cJSON *object = must_have(cJSON_CreateObject());
     cJSON_AddItemToArray(array, object);

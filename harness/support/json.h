@@ -42,6 +42,9 @@ void json_set_bool(cJSON *object, const char *key, bool value);
 void json_set_measured(cJSON *object, const char *key, double value);
 void json_set_texts(cJSON *object, const char *key, text_list texts);
 
+/* `keys` ends with NULL. */
+void json_remove(cJSON *object, const char *const *keys);
+
 /* Adds an empty object to an array and returns it. */
 cJSON *json_append_object(cJSON *array);
 

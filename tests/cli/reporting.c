@@ -30,7 +30,7 @@ static void a_gpu_run_gets_its_table_charts_and_page(void **state) {
     const char *page = read_file("my report/report.html");
     assert_contains(page, "src=\"data:image/svg+xml,");
     assert_lacks(page, "src=\"http");
-    assert_lacks(page, "<script");
+    assert_lacks(page, "<script src");
 }
 
 static void a_variant_keeps_its_colour_in_every_suite(void **state) {
@@ -81,7 +81,7 @@ static void users_text_stays_text(void **state) {
     assert_contains(chart, "a_b^\"@x'%s\\");
     assert_contains(read_file("s.csv.report/charts/____2J-points.svg"),
                     "&lt;script>%n`touch owned`");
-    assert_lacks(read_file("s.csv.report/report.html"), "<script");
+    assert_lacks(read_file("s.csv.report/report.html"), "<script>%n");
     assert_lacks(read_file("s.csv.report/report.html"), "<i>");
     result = expect_exit(1, "features run axes in_place --rounds 2 --out '<r`touch owned`'");
     assert_lacks(result.errors, "No charts");

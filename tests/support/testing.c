@@ -96,6 +96,14 @@ outcome check_exit(int status, outcome result, const char *file, int line) {
     return result;
 }
 
+bool is_available(const char *command, const char *what) {
+    bool available = shell("%s", command).status == 0;
+    if (!available) {
+        printf("skipped: this needs %s\n", what);
+    }
+    return available;
+}
+
 void write_file(const char *path, const char *text) {
     FILE *stream = must_have(fopen(path, "w"));
     fputs(text, stream);

@@ -47,6 +47,9 @@ outcome shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define expect_exit(status, ...) check_exit(status, shell(__VA_ARGS__), __FILE__, __LINE__)
 outcome check_exit(int status, outcome result, const char *file, int line);
 
+/* Whether a shell command succeeds. If not, it says that the test program is skipped, and why. */
+bool is_available(const char *command, const char *what);
+
 void write_file(const char *path, const char *text);
 char *read_file(const char *path);
 

@@ -1,0 +1,154 @@
+#include <dirent.h>
+#include <glob.h>
+#include <libgen.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "driver/program.h"
+#include "project_files.h"
+#include "support/file.h"
+#include "support/memory.h"
+#include "support/process.h"
+
+#define CMAKE_CHARACTERS "\\\"$;"
+
+/* The lines of the template that say where the library comes from. */
+static const char FINDING[] = "find_package(warpmark REQUIRED)\n";
+
+/* The package of this program's build folder or installation, or NULL. The caller frees it. */
+static char *package_nearby(void) {
+    const char *program = NULL;
+    problem unused;
+    char *copy = text_copy(program_path(&program, &unused) ? program : "/");
+    char *folder = text_escape(dirname(copy), GLOB_CHARACTERS "{");
+    char *pattern =
+        text_format("%s/{.,../lib*/{.,*}/cmake/warpmark}/warpmark-config.cmake", folder);
+    glob_t found = {0};
+    char *package = glob(pattern, GLOB_BRACE, NULL, &found) == 0
+                        ? realpath(dirname(found.gl_pathv[0]), NULL)
+                        : NULL;
+    globfree(&found);
+    free(pattern);
+    free(folder);
+    free(copy);
+    return package;
+}
+
+static char *finding_lines(void) {
+    char *package = package_nearby();
+    if (package == NULL) {
+        return text_copy(FINDING);
+    }
+    char *hint = text_escape(package, CMAKE_CHARACTERS);
+    char *lines = text_format("find_package(warpmark REQUIRED HINTS \"%s\")\n", hint);
+    free(hint);
+    free(package);
+    return lines;
+}
+
+/* Pins the commit that the repository has now. NULL if git cannot read it. */
+static char *fetching_lines(const char *from) {
+    char *url = file_exists(from, ".") ? realpath(from, NULL) : text_copy(from);
+    char *head = process_first_line(
+        (const char *const[]){"git", "ls-remote", "--", must_have(url), "HEAD", NULL}, NULL);
+    char *escaped = text_escape(url, CMAKE_CHARACTERS);
+    char *lines = head == NULL ? NULL
+                               : text_format("include(FetchContent)\n"
+                                             "FetchContent_Declare(warpmark GIT_REPOSITORY \"%s\"\n"
+                                             "                     GIT_TAG %.*s)\n"
+                                             "FetchContent_MakeAvailable(warpmark)\n",
+                                             escaped, (int)strspn(head, "0123456789abcdef"), head);
+    free(escaped);
+    free(head);
+    free(url);
+    return lines;
+}
+
+static bool write_file(const char *project, const char *subfolder, const char *name,
+                       const char *text, problem *error) {
+    char *folder = text_format("%s/%s", project, subfolder);
+    draft file;
+    bool ok = folder_make(folder, error) && draft_begin(&file, folder, name, error);
+    if (ok) {
+        fputs(text, file.stream);
+        ok = drafts_finish(&file, 1, error);
+    }
+    free(folder);
+    return ok;
+}
+
+static bool write_project(const char *folder, const char *library, problem *error) {
+    const char *place = must_have(strstr(NEW_CMAKE, FINDING));
+    char *cmake = text_format("%.*s%s%s", (int)(place - NEW_CMAKE), NEW_CMAKE, library,
+                              place + strlen(FINDING));
+    const char *const files[][3] = {
+        {".", "CMakeLists.txt", cmake},
+        {".", "scale.cu", NEW_SUITE},
+        {".", ".gitignore", "/build/\n/results/local/\n"},
+        {".github/workflows", "performance.yml", NEW_WORKFLOW},
+    };
+    bool ok = true;
+    for (size_t i = 0; ok && i < LENGTH(files); i++) {
+        ok = write_file(folder, files[i][0], files[i][1], files[i][2], error);
+    }
+    free(cmake);
+    return ok;
+}
+
+/* A fresh `git init` leaves a folder as good as empty. */
+static bool holds_files(const char *path) {
+    DIR *folder = opendir(path);
+    bool any = false;
+    for (const struct dirent *entry; folder != NULL && (entry = readdir(folder)) != NULL;) {
+        const char *name = entry->d_name;
+        any |= !text_equal(name, ".") && !text_equal(name, "..") && !text_equal(name, ".git");
+    }
+    if (folder != NULL) {
+        closedir(folder);
+    }
+    return any;
+}
+
+static bool new_project(const catalog *suites, const request *asked, exit_status *status,
+                        problem *error) {
+    (void)suites;
+    *status = EXIT_FINE;
+    if (asked->operands.count != 1 || *asked->operands.items[0] == '\0') {
+        return BAD_INPUT(error, "name one folder for the project");
+    }
+    const char *folder = asked->operands.items[0];
+    if (holds_files(folder)) {
+        return BAD_INPUT(error, "%s is not empty; choose another folder", folder);
+    }
+    char *library = asked->from != NULL ? fetching_lines(asked->from) : finding_lines();
+    bool ok = (library != NULL ||
+               BAD_INPUT(error, "--from: git cannot read a repository at %s", asked->from)) &&
+              folder_make(folder, error) && write_project(folder, library, error);
+    if (ok) {
+        char *quoted = text_for_shell(folder);
+        printf("Wrote a project with one suite, scale.cu. To build and run it:\n\n"
+               "    cd %s\n    cmake -B build\n    cmake --build build\n    build/bench run\n",
+               quoted);
+        free(quoted);
+    }
+    free(library);
+    return ok;
+}
+
+static const option OPTIONS[] = {
+    {"--from", "URL", OPTION_TEXT, offsetof(request, from),
+     "take warpmark from this git repository, not from this machine"},
+    {0},
+};
+
+const command NEW_COMMAND = {
+    "new",
+    "DIR",
+    "write a benchmark project to start from",
+    "Writes a CMake project whose program, `bench`, has one checked suite, with a GitHub workflow\n"
+    "that races each pull request against its base. DIR must be new or empty.",
+    {OPTIONS},
+    new_project,
+};

@@ -1,0 +1,40 @@
+#include "cli/presenting.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "report/pictures.h"
+#include "report/terminal.h"
+
+const option PRESENTING_OPTIONS[] = {
+    {"--explain", NULL, OPTION_FLAG, offsetof(request, explain),
+     "say what differs between the variants at each point"},
+    {"--png", NULL, OPTION_FLAG, offsetof(request, png), "draw the charts as PNG as well as SVG"},
+    {0},
+};
+
+const option SAVING_OPTIONS[] = {
+    {"--no-charts", NULL, OPTION_FLAG, offsetof(request, no_charts),
+     "leave the charts and report.html for `report`"},
+    {0},
+};
+
+void suggest_command(const char *purpose, const request *asked, const char *words,
+                     const char *folder) {
+    char *program = text_for_shell(asked->program);
+    char *path = text_for_shell(folder);
+    fprintf(stderr, "%s: %s %s %s\n", purpose, program, words, path);
+    free(path);
+    free(program);
+}
+
+void present_saved_run(const run *saved, const request *asked, const char *folder) {
+    print_run(stdout, saved, asked->explain);
+    printf("Saved in %s\n", folder);
+    fflush(stdout);
+    problem trouble;
+    if (!asked->no_charts && !pictures_of_run(saved, folder, asked->png, &trouble)) {
+        fprintf(stderr, "No charts: %s.\n", trouble.message);
+        suggest_command("To draw them later", asked, "report", folder);
+    }
+}
