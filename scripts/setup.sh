@@ -55,18 +55,24 @@ find_conda() {
     command -v micromamba || command -v mamba || command -v conda
 }
 
-# Prints the path of nvcc in a toolkit from conda-forge, fetching the toolkit once.
-fetch_toolkit() {
-    local version=$1 conda prefix=$toolkit_cache/cuda-$1
+# fetch_packages NAME PACKAGE... takes them from conda-forge once, and prints the folder of programs.
+fetch_packages() {
+    local conda prefix=$toolkit_cache/$1
     if [[ ! -e $prefix/.complete ]]; then
         conda=$(find_conda) || return 1
-        say "fetching CUDA $version from conda-forge into $prefix"
+        say "fetching $1 from conda-forge into $prefix"
         "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-            "cuda-version=$version" cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cccl \
-            cuda-cupti-dev cuda-nvtx-dev >&2 || return 1
+            "${@:2}" >&2 || return 1
         touch "$prefix/.complete"
     fi
-    echo "$prefix/bin/nvcc"
+    echo "$prefix/bin"
+}
+
+# Prints the path of nvcc in the toolkit of a version.
+fetch_toolkit() {
+    local programs
+    programs=$(fetch_packages "cuda-$1" "cuda-version=$1" cuda-nvcc-impl cuda-cudart-dev \
+        cuda-cudart-static cuda-cccl cuda-cupti-dev cuda-nvtx-dev) && echo "$programs/nvcc"
 }
 
 find_installed_toolkit() {

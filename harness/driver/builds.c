@@ -8,20 +8,25 @@
 #include "support/file.h"
 #include "support/memory.h"
 
-/* The log's first error, with the line after it if it ends in a colon; else its last line. */
+/* A compiler's first error says more than CMake's, and that more than the last line. */
+static size_t telling_line(const text_list *lines) {
+    static const char *const SIGNS[] = {"nvcc fatal", "error:", "Error ", NULL};
+    for (const char *const *sign = SIGNS; *sign != NULL; sign++) {
+        for (size_t i = 0; i < lines->count; i++) {
+            if (strstr(lines->items[i], *sign) != NULL) {
+                return i;
+            }
+        }
+    }
+    return lines->count - 1;
+}
+
 static char *cause_of_failure(const char *folder, const char *name) {
     char *path = text_format("%s/%s.log", folder, name);
     char *log = NULL;
     problem unread;
     text_list lines = text_split(file_read(path, &log, &unread) ? text_trim(log) : "", "\n");
-    size_t at = 0;
-    for (; at + 1 < lines.count; at++) {
-        const char *line = lines.items[at];
-        if (strstr(line, "error:") != NULL || strstr(line, "Error ") != NULL ||
-            strstr(line, "fatal ") != NULL) {
-            break;
-        }
-    }
+    size_t at = telling_line(&lines);
     bool goes_on = at + 1 < lines.count && text_ends_with(lines.items[at], ":");
     char *cause =
         text_format("it failed to build: %.300s%s%.300s (the rest is in %s)", lines.items[at],

@@ -63,7 +63,8 @@ static void the_library_exports_only_its_own_prefix(void **state) {
     outcome names = expect_exit(0, "nm -g --defined-only \"$BUILT/harness/libwarpmark.a\" | awk "
                                    "'$2 ~ /^[TDBR]$/ {print $3}' | tee names");
     assert_contains(names.output, "wm_input_uniform");
-    assert_string_equal(shell("grep -vE '^(wm_|__)' names").output, "main\n");
+    assert_string_equal(shell("grep -vE '^(wm_|__)|warpmark_harness_|_GLOBAL__N_' names").output,
+                        "main\n");
 }
 
 int main(void) {

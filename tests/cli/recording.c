@@ -56,7 +56,7 @@ static void each_series_gets_a_chart(void **state) {
     }
     write_history();
     assert_string_equal(expect_exit(0, "warpmark history h.csv --out c").errors,
-                        "Drew 3 of 3 series in c\n");
+                        "Drew 3 of 3 series in c, beside report.html\n");
     assert_contains(read_file("c/s_up.svg"), "c35 +");
     assert_contains(read_file("c/s_up-2.svg"), "Two");
     assert_string_equal(shell("find . -name owned").output, "");

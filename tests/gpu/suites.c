@@ -30,9 +30,34 @@ static void a_point_too_large_for_the_device_is_skipped(void **state) {
     assert_contains(result.output, "needs 79164837199872 bytes (72.0 TiB) of device memory");
 }
 
+static void the_examples_are_right(void **state) {
+    (void)state;
+    const char *const programs[] = {"example_suites", "example_cublas"};
+    for (size_t i = 0; i < LENGTH(programs); i++) {
+        if (i > 0 && !is_available("type example_cublas", "cuBLAS")) {
+            skip();
+        }
+        outcome result = expect_exit(0, "%s run --require-gpu --rounds 1 --no-charts", programs[i]);
+        assert_lacks(result.output, "skipped");
+        assert_lacks(result.output, "unchecked");
+    }
+}
+
+static void every_gpu_or_this_process_can_do_a_run(void **state) {
+    (void)state;
+    expect_exit(
+        0, "warpmark run spin/kernel --require-gpu --rounds 2 --no-charts --device all --out all");
+    expect_exit(
+        0, "warpmark run spin/kernel --require-gpu --rounds 2 --no-charts --in-process --out here");
+    assert_case(load_run("all"), "spin/kernel/cycles=2000", STATUS_OK, NULL);
+    assert_case(load_run("here"), "spin/kernel/cycles=2000", STATUS_OK, NULL);
+    assert_contains(expect_exit(2, "warpmark run spin --device 0,1000").errors, "no device 1000");
+}
+
 int main(void) {
     require_gpu();
-    const struct CMUnitTest tests[] = {TEST(suites_pass_at_edge_sizes),
-                                       TEST(a_point_too_large_for_the_device_is_skipped)};
+    const struct CMUnitTest tests[] = {
+        TEST(suites_pass_at_edge_sizes), TEST(a_point_too_large_for_the_device_is_skipped),
+        TEST(the_examples_are_right), TEST(every_gpu_or_this_process_can_do_a_run)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,7 +95,9 @@ static void a_run_of_format_1_opens_whole(void **state) {
     for (const char *const *name =
              (const char *[]){"timings", "samples", "kernels", "phases", NULL};
          *name != NULL; name++) {
-        expect_exit(0, "cmp %s.csv '%s/%s.csv'", *name, FIXTURE, *name);
+        /* Less the columns that came later, which are empty. */
+        expect_exit(0, "sed -E '1s/,stack_bytes,.*//; %s' %s.csv | cmp - '%s/%s.csv'",
+                    text_equal(*name, "kernels") ? "s/,,,$//" : "", *name, FIXTURE, *name);
     }
 }
 

@@ -1,0 +1,112 @@
+/* Each way for a user to get the library, tried outside the checkout on the project of `new`. */
+#include "testing.h"
+
+#define CMAKE "export CUDACXX='" NVCC "' CMAKE_BUILD_PARALLEL_LEVEL=$(nproc); "
+#define PACK "cpack --config \"$BUILT/CPackConfig.cmake\" -B packed "
+
+static void expect_main_job(const char *program) {
+    assert_contains(expect_exit(0, "%s run --axis n=2^10,2^12 --rounds 2 --out r", program).output,
+                    "host (CPU)");
+    assert_int_equal(case_in(load_run("r"), "scale/host/n=4096")->checked, CHECKED_FULL);
+    assert_contains(read_file("r/charts/scale-n.svg"), "scale");
+}
+
+/* The steps are those that `new` prints. */
+static void expect_working_project(const char *new_command) {
+    expect_exit(
+        0, CMAKE "%s 'my bench' | sed -n 's/^    //p' >steps; sed -i '$d' steps; bash -e steps",
+        new_command);
+    expect_main_job("'my bench/build/bench'");
+}
+
+static void an_installation_serves_cmake_man_and_bash(void **state) {
+    (void)state;
+    expect_exit(0, "cmake --install \"$BUILT\" --prefix first && mv first 'the prefix'");
+    expect_working_project("the*/bin/warpmark new");
+    assert_contains(read_file("my bench/build/CMakeCache.txt"), "the prefix/lib");
+    assert_contains(read_file(SOURCE_FOLDER "/docs/writing.md"), read_file("my bench/scale.cu"));
+    assert_contains(read_file("my bench/.github/workflows/performance.yml"), " ab ");
+    expect_exit(0, CMAKE "cd my*; cmake -B build -DCMAKE_CUDA_FLAGS=-lineinfo && cmake --build "
+                         "build && build/bench run scale/host/n=1 --no-charts --out ../own");
+    assert_contains(json_text(json_get(load_run("own")->info, "compilers"), "cuda_flags"),
+                    "-lineinfo");
+    assert_contains(expect_exit(2, "warpmark new 'my bench'").errors, "is not empty");
+
+    outcome manual = expect_exit(0, "man --warnings -l the*/share/man/man1/warpmark.1");
+    assert_string_equal(manual.errors, "");
+    assert_contains(manual.output, "--shard I/N");
+    write_file("complete",
+               "source the*/share/bash-completion/completions/warpmark\n"
+               "try() { COMP_WORDS=(warpmark \"$@\"); COMP_CWORD=$#; _warpmark warpmark "
+               "\"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; echo \"${COMPREPLY[*]}\"; }\n"
+               "try pro; try run --ca; try run --cache ''; try run --preset q; try run sp; try run "
+               "knn/t; try run --out ''\n");
+    assert_string_equal(expect_exit(0, "bash complete").output,
+                        "profile\n--cache\ncold hot\nquick\nspin splat\nknn/tuned\n\n");
+}
+
+static void a_tarball_serves_pkg_config_and_the_kernels(void **state) {
+    (void)state;
+    expect_exit(0,
+                PACK "-G TGZ && mkdir kit && tar -xf packed/*.tar.gz -C kit --strip-components 1");
+    const char *flags = "export PKG_CONFIG_PATH=$(echo $PWD/kit/lib*/pkgconfig);";
+    expect_exit(0,
+                "%s kit/bin/warpmark new p && '" NVCC
+                "' -o bench p/scale.cu $(pkg-config --cflags --libs warpmark)",
+                flags);
+    expect_main_job("./bench");
+    expect_exit(0, "cd kit/include; for header in warpmark/kernels/*/*.h; do echo \"#include "
+                   "<$header>\"; done >../../user.c");
+    write_file("main.c",
+               "#include \"user.c\"\nint main(void) {\n"
+               "    return wmk_knn_generic(&(wmk_knn_job){.norm = 3}, NULL) != WMK_INVALID;\n}\n");
+    expect_exit(0,
+                "%s cc -std=c11 -Wall -Werror main.c $(pkg-config --cflags --libs "
+                "warpmark_kernels) && ./a.out",
+                flags);
+    write_file("CMakeLists.txt",
+               "cmake_minimum_required(VERSION 3.22)\nproject(user C)\nfind_package(warpmark 0.1 "
+               "REQUIRED)\n"
+               "add_executable(user main.c)\ntarget_link_libraries(user warpmark::kernels)\n");
+    expect_exit(0, CMAKE
+                "cmake -B build -DCMAKE_PREFIX_PATH=$PWD/kit && cmake --build build && build/user");
+}
+
+static void a_deb_names_what_it_needs(void **state) {
+    (void)state;
+    if (!is_available("type dpkg-shlibdeps file", "dpkg-dev and file")) {
+        skip();
+    }
+    expect_exit(0, PACK "-G DEB && dpkg --extract packed/*.deb root");
+    const char *needs = expect_exit(0, "dpkg --field packed/*.deb Depends").output;
+    assert_contains(needs, "libcsv3");
+    assert_contains(needs, "libcjson-dev");
+    expect_working_project("root/usr/bin/warpmark new");
+}
+
+static void fetch_content_builds_the_library_alone(void **state) {
+    (void)state;
+    expect_exit(0, "git init -qb main remote && cp -r '" SOURCE_FOLDER
+                   "'/{CMakeLists.txt,harness,kernels,suites,plots,scripts,examples} remote &&"
+                   " cd remote && git add . && git -c user.name=test -c user.email=test@localhost "
+                   "commit -qm all");
+    expect_working_project("warpmark new --from \"file://$PWD/remote\"");
+    assert_string_equal(
+        shell("find my*/build/_deps/warpmark-build -name '*knn*' -o -name 'CPack*'").output, "");
+    assert_contains(expect_exit(2, "warpmark new --from ./absent other").errors, "git cannot read");
+    assert_false(file_exists(".", "other"));
+}
+
+int main(void) {
+    if (!is_available("type cpack git gnuplot man pkg-config",
+                      "cpack, git, gnuplot, man and pkg-config")) {
+        return EXIT_SKIPPED;
+    }
+    const struct CMUnitTest tests[] = {
+        TEST(an_installation_serves_cmake_man_and_bash),
+        TEST(a_tarball_serves_pkg_config_and_the_kernels),
+        TEST(a_deb_names_what_it_needs),
+        TEST(fetch_content_builds_the_library_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
