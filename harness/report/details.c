@@ -64,7 +64,7 @@ static void add_spread(cJSON *self, const char *side, const case_result *shown, 
 
 static void add_shape(sheet *table, const double shape[3]) {
     const char *format = shape[2] > 1 ? "%.0fx%.0fx%.0f" : shape[1] > 1 ? "%.0fx%.0f" : "%.0f";
-    sheet_add(table, isnan(shape[0]) ? "" : format, shape[0], shape[1], shape[2]);
+    sheet_add_if(table, !isnan(shape[0]), format, shape[0], shape[1], shape[2]);
 }
 
 static void add_bytes(sheet *table, double bytes) {

@@ -19,7 +19,10 @@ function add(parent, tag, text = "", className = "") {
     return parent.appendChild(Object.assign(document.createElement(tag), {textContent: text, className}));
 }
 
-/** The first number in a cell, in nanoseconds if it is a time. @type {(text: string) => number} */
+/**
+ * The first number in a cell, in nanoseconds if it is a time.
+ * @type {(text: string) => number}
+ */
 function numberIn(text) {
     const found = /(-?\d+\.?\d*(?:e[-+]?\d+)?)(?: (\S+))?/.exec(text);
     return found ? Number(found[1]) * (Object.hasOwn(UNITS, found[2]) ? UNITS[found[2]] : 1) : NaN;
@@ -146,7 +149,10 @@ function buildTable(box, sheet, details) {
     refresh();
 }
 
-/** On a narrow screen, only the first columns are in view. @type {(sheet: Sheet) => Sheet} */
+/**
+ * On a narrow screen, only the first columns are in view.
+ * @type {(sheet: Sheet) => Sheet}
+ */
 function withCaseFirst({layout, rows}) {
     const first = Math.max(0, rows[0].indexOf("case"));
     const columns = [first, ...[...rows[0].keys()].filter((column) => column !== first)];

@@ -55,11 +55,8 @@ static void add_winner(sheet *table, case_span suite, const char *variant) {
         sheet_add(table, "%s", won->suite);
         text_list_take(&table->cells, variant_title(won));
         sheet_add(table, "%zu of %zu", wins, races);
-        sheet_add(table,
-                  !compared      ? ""
-                  : least < most ? "%sx to %sx"
-                                 : "%sx",
-                  number_label(least).text, number_label(most).text);
+        sheet_add_if(table, compared, least < most ? "%sx to %sx" : "%sx", number_label(least).text,
+                     number_label(most).text);
         sheet_add(table, "%s", compared ? won->baseline : "");
     }
 }
@@ -135,10 +132,8 @@ static void add_case(sheet *table, const case_result *each) {
                   : STATUS_NAMES[each->status]);
     sheet_add_time(table, time.value);
     sheet_add_known(table, "±%.1f%%", 50 * (time.high - time.low) / time.value);
-    sheet_add(table, isnan(each->speedup.value) ? "" : "%sx",
-              number_label(each->speedup.value).text);
-    sheet_add(table, each->limit != NULL ? "%.0f%% %s" : "", 100 * each->limit_fraction,
-              each->limit);
+    sheet_add_if(table, !isnan(each->speedup.value), "%sx", number_label(each->speedup.value).text);
+    sheet_add_if(table, each->limit != NULL, "%.0f%% %s", 100 * each->limit_fraction, each->limit);
     sheet_add(table, "%s", each->runs_on == ON_HOST ? "CPU" : METRIC_NAMES[each->metric]);
 }
 

@@ -37,8 +37,15 @@ void sheet_add(sheet *self, const char *format, ...) {
     va_end(arguments);
 }
 
+void sheet_add_if(sheet *self, bool known, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_list_take(&self->cells, known ? text_format_list(format, arguments) : text_copy(""));
+    va_end(arguments);
+}
+
 void sheet_add_known(sheet *self, const char *format, double value) {
-    sheet_add(self, isnan(value) ? "" : format, value);
+    sheet_add_if(self, !isnan(value), format, value);
 }
 
 void sheet_add_time(sheet *self, double nanoseconds) {

@@ -24,6 +24,10 @@ void sheet_free(sheet *self);
 /* Adds the next cell. */
 void sheet_add(sheet *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* An empty one unless `known`. */
+void sheet_add_if(sheet *self, bool known, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* These add an empty one for NaN. */
 void sheet_add_known(sheet *self, const char *format, double value);
 void sheet_add_time(sheet *self, double nanoseconds);

@@ -10,8 +10,8 @@
 static void add_match(sheet *table, const comparison *whole, const match *each) {
     interval ratio = each->test.ratio;
     sheet_add(table, "%s", VERDICT_NAMES[each->test.outcome]);
-    sheet_add(table, match_has_times(each) ? "%#.4g" : "", ratio.value);
-    sheet_add(table, match_has_times(each) ? "%#.4g to %#.4g" : "", ratio.low, ratio.high);
+    sheet_add_if(table, match_has_times(each), "%#.4g", ratio.value);
+    sheet_add_if(table, match_has_times(each), "%#.4g to %#.4g", ratio.low, ratio.high);
     sheet_add_time(table, each->base_ns);
     sheet_add_time(table, each->next_ns);
     sheet_add(table, "%s", whole->side_count > 2 ? side_label(each->of) : "");

@@ -112,7 +112,7 @@ bool parts_outline(run_part *parts, size_t count, run *whole, problem *error) {
     for (size_t i = 0; ok && i < count; i++) {
         ok = check_part(&parts[i], parts, error);
     }
-    if (ok && shard_in(parts) != NULL) {
+    if (ok && count > 0 && shard_in(parts) != NULL) {
         qsort(parts, count, sizeof *parts, by_index);
         return check_each_once(parts, count, error) && gather_shards(whole, parts, count, error);
     }

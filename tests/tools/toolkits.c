@@ -26,7 +26,7 @@ static void a_bundle_moves_and_names_the_spills(void **state) {
                                    "--rounds 2 --confirm 0 --out r");
     expect_exit(0, "grep -E '^spill store bytes +0 +[1-9][0-9]* .* hungry$' r/comparison.txt");
     assert_contains(raced.output, "-> -maxrregcount=24");
-    assert_contains(raced.output, "Unknown option '--bogus'");
+    expect_exit(0, "grep 'Left out .*: it failed to build: .* option .*--bogus' r/comparison.txt");
     assert_contains(raced.output, "scale/host/n=1024");
 }
 
