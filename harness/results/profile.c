@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "results/csv_file.h"
+#include "support/file.h"
 #include "support/memory.h"
 
 static profile_row *row_named(profile_rows *rows, const char *name) {
@@ -90,9 +90,7 @@ static bool read_launch(const csv_row *row, void *context, problem *error) {
 static bool read_part(const char *stem, const char *name, csv_kind kind, profile *self,
                       problem *error) {
     char *path = text_format("%s_%s.csv", stem, name);
-    struct stat status;
-    bool ok =
-        (stat(path, &status) == 0 && status.st_size == 0) || csv_read(path, &kind, self, error);
+    bool ok = file_is_empty(path) || csv_read(path, &kind, self, error);
     free(path);
     return ok;
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "support/file.h"
 #include "support/memory.h"
 #include "support/name_index.h"
 #include "support/text_file.h"
@@ -100,7 +101,7 @@ compiled_kernels ptxas_parse(const char *log) {
 bool ptxas_read_for(const char *program, compiled_kernels *read, problem *error) {
     char *path = text_format("%s" PTXAS_SUFFIX, program);
     char *log = NULL;
-    bool ok = access(path, F_OK) != 0 || file_read(path, &log, error);
+    bool ok = access(path, F_OK) != 0 || file_is_empty(path) || file_read(path, &log, error);
     *read = ptxas_parse(ok && log != NULL ? log : "");
     free(log);
     free(path);

@@ -19,6 +19,11 @@ bool file_is_program(const char *path) {
     return access(path, X_OK) == 0 && !file_exists(path, ".");
 }
 
+bool file_is_empty(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size == 0;
+}
+
 bool folder_make(const char *path, problem *error) {
     char *partial = text_format("%s/", path);
     bool ok = true;

@@ -9,6 +9,9 @@
 bool file_exists(const char *folder, const char *name);
 bool file_is_program(const char *path);
 
+/* False also where there is no such file. */
+bool file_is_empty(const char *path);
+
 /* Makes a folder and any missing parents. */
 bool folder_make(const char *path, problem *error);
 

@@ -50,7 +50,7 @@ if(TARGET warpmark)
             DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endif()
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY docs examples TYPE DOC)
 install(DIRECTORY plots scripts/ci DESTINATION ${CMAKE_INSTALL_DATADIR}/warpmark USE_SOURCE_PERMISSIONS)
 
 set(CPACK_GENERATOR DEB TGZ)

@@ -63,7 +63,9 @@ static void the_code_alone_needs_nothing_to_run(void **state) {
     (void)state;
     add_build("12.4", "bench", "12.4");
     add_build("13.2", "bench", "13.2");
-    outcome result = expect_exit(0, "rm builds/*/bench; " TOOLKITS "--compile-only --format json");
+    add_build("no-kernel", "bench", "13.2");
+    outcome result = expect_exit(0, "rm builds/*/bench; : >builds/no-kernel/bench.ptxas; " TOOLKITS
+                                    "--compile-only --format json");
     assert_contains(result.output, "[133, 128]");
     assert_contains(read_file("r/comparison.md"), "4 differences in 6 kernels");
     assert_contains(expect_exit(0, "warpmark compare r --out again").output, "PASS: 0 cases timed");
