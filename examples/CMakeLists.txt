@@ -1,8 +1,9 @@
 warpmark_add_benchmark(example_suites new/scale.cu allocation.cu half.cu sort.cu)
 warpmark_own_code(example_suites)
 
-# A small toolkit has no cuBLAS.
-if(TARGET CUDA::cublas)
+# A small toolkit has no cuBLAS, and CMake may then find that of another.
+find_file(WARPMARK_CUBLAS_HEADER cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
+if(WARPMARK_CUBLAS_HEADER AND TARGET CUDA::cublas)
     warpmark_add_benchmark(example_cublas cublas.c)
     warpmark_own_code(example_cublas)
     target_link_libraries(example_cublas PRIVATE CUDA::cublas)

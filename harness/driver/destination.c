@@ -46,7 +46,8 @@ bool destination_open(destination *self, const char *path, bool resume, problem 
         self->created = false;
         return BAD_INPUT(error, "another run is writing to %s", self->path);
     }
-    if (file_exists(self->path, "base.log") || file_exists(self->path, RACE_FILE)) {
+    if (file_exists(self->path, "base.log") || file_exists(self->path, "trials/1.log") ||
+        file_exists(self->path, RACE_FILE)) {
         return BAD_INPUT(error, "%s already holds a race; choose another --out", self->path);
     }
     if (folder_holds_run(self->path) && !(resume && file_exists(self->path, "run.json"))) {
