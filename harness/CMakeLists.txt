@@ -3,8 +3,8 @@ find_path(WARPMARK_CSV_INCLUDE csv.h REQUIRED)
 warpmark_find_libraries(REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     support/*.c stats/*.c core/*.c results/*.c compare/*.c report/*.c worker/*.c
-     driver/*.c cli/*.c)
+     support/*.c stats/*.c core/*.c results/*.c compare/*.c report/*.c report/charts/*.c
+     report/page/*.c worker/*.c driver/*.c external/*.c cli/*.c)
 set(libraries warpmark::cjson warpmark::csv stdc++ m ${CMAKE_DL_LIBS} pthread)
 
 # Unit tests link these objects, whose names are all still visible.
@@ -28,7 +28,7 @@ warpmark_embed(warpmark_objects plots.h
 set(project ${PROJECT_SOURCE_DIR}/examples/new)
 warpmark_embed(warpmark_objects project_files.h NEW_CMAKE ${project}/CMakeLists.txt
                NEW_SUITE ${project}/scale.cu NEW_WORKFLOW ${PROJECT_SOURCE_DIR}/scripts/ci/github.yml)
-set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/page)
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/page/page)
 warpmark_embed(warpmark_objects page_parts.h PAGE_STYLE ${page}.css PAGE_DRAWING ${page}_drawing.js
                PAGE_SCRIPT ${page}.js)
 

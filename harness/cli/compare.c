@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/judging.h"
-#include "driver/duel.h"
+#include "external/duel.h"
 #include "results/store.h"
 #include "support/file.h"
 #include "support/memory.h"

@@ -2,7 +2,7 @@
 
 #include "cli/judging.h"
 #include "report/changes.h"
-#include "report/pictures.h"
+#include "report/page/pictures.h"
 #include "stats/changes.h"
 
 static const char *const FORMAT_NAMES[] = {"table", "json", "csv", "markdown", NULL};

@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-#include "report/pictures.h"
+#include "report/page/pictures.h"
 #include "report/verdicts.h"
 #include "support/file.h"
 #include "support/memory.h"

@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-#include "report/pictures.h"
+#include "report/page/pictures.h"
 #include "report/terminal.h"
 
 const option PRESENTING_OPTIONS[] = {

@@ -3,7 +3,7 @@
 #define CLI_RACING_H
 
 #include "cli/command.h"
-#include "driver/duel.h"
+#include "external/duel.h"
 
 extern const option RACING_OPTIONS[];
 

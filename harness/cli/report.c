@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/presenting.h"
-#include "report/pictures.h"
+#include "report/page/pictures.h"
 #include "report/terminal.h"
 #include "results/store.h"
 #include "support/file.h"

@@ -3,8 +3,8 @@
 #include "cli/choosing.h"
 #include "cli/judging.h"
 #include "cli/racing.h"
-#include "driver/builds.h"
 #include "driver/destination.h"
+#include "external/builds.h"
 
 static bool read_operands(const request *asked, build_list *builds, duel *contest, problem *error) {
     if (asked->operands.count == 0) {

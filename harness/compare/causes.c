@@ -154,6 +154,23 @@ text_list case_changes(const case_result *base, const case_result *next) {
     return changes;
 }
 
+text_list match_changes(const match *self) {
+    text_list changes = {0};
+    bool uses_cub = false;
+    for (size_t i = 0; i < self->next->kernel_count; i++) {
+        uses_cub |= kernel_is_of_toolkit(self->next->kernels[i].name);
+    }
+    const char *old = json_text(self->against->results.info, "cub");
+    const char *now = json_text(self->of->results.info, "cub");
+    if (uses_cub && old != NULL && now != NULL && !text_equal(old, now)) {
+        text_list_take(&changes, text_format("CUB %s -> %s", old, now));
+    }
+    text_list own = case_changes(self->base, self->next);
+    text_list_add_all(&changes, &own);
+    text_list_free(&own);
+    return changes;
+}
+
 bool case_gained_host_work(const case_result *base, const case_result *next) {
     return next->allocations > base->allocations || next->synchronizations > base->synchronizations;
 }

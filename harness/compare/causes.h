@@ -2,13 +2,16 @@
 #ifndef COMPARE_CAUSES_H
 #define COMPARE_CAUSES_H
 
-#include "results/run.h"
+#include "compare/comparison.h"
 
 /* Such as "toolkit: 12.9.86 -> 13.0.88", for the facts that both runs have. */
 text_list environment_changes(const run *base, const run *next);
 
 /* Such as "allocations: 0 -> 2" and "scan: registers 32 -> 48". */
 text_list case_changes(const case_result *base, const case_result *next);
+
+/* The same for a match with both times, and the version of CUB if it uses that. */
+text_list match_changes(const match *self);
 
 bool case_was_inspected(const case_result *self);
 

@@ -17,6 +17,7 @@ typedef struct side {
 typedef struct match {
     const side *of; /* the new side */
     const char *id;
+    const side *against;
     const case_result *base; /* either may be NULL */
     const case_result *next;
     trial test;

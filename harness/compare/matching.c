@@ -72,7 +72,7 @@ static void add_match(comparison *self, const side *of, const case_result *base,
         return;
     }
     match *added = APPEND(self->matches, self->count);
-    *added = (match){of, next != NULL ? next->id : base->id};
+    *added = (match){of, next != NULL ? next->id : base->id, self->sides};
     added->test.threshold = rules_threshold(self->allowed, added->id);
     match_set_cases(added, base, next);
 }

@@ -112,11 +112,3 @@ int child_finish(child *self, double seconds) {
     kill(self->process, SIGKILL);
     return process_wait(self->process);
 }
-
-char *child_describe_end(int wait_status) {
-    if (!WIFSIGNALED(wait_status)) {
-        return text_format("exited with status %d", WEXITSTATUS(wait_status));
-    }
-    int number = WTERMSIG(wait_status);
-    return text_format("was killed by signal %d (%s)", number, strsignal(number));
-}

@@ -24,7 +24,4 @@ cJSON *child_receive(child *self, double seconds);
 /* Gives the process `seconds` to end by itself, then kills it. Returns its wait status. */
 int child_finish(child *self, double seconds);
 
-/* Such as "was killed by signal 11 (Segmentation fault)". The caller frees it. */
-char *child_describe_end(int wait_status);
-
 #endif

@@ -9,12 +9,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "driver/child.h"
 #include "driver/interrupt.h"
 #include "results/merge.h"
 #include "results/store.h"
 #include "support/file.h"
 #include "support/memory.h"
+#include "support/process.h"
 #include "support/shard.h"
 
 /* In memory that a device's driver shares with this one. */
@@ -82,7 +82,7 @@ static void wait_for(member *self, const member *members, size_t count) {
     }
     self->process = 0;
     if (status != 0) {
-        char *how = child_describe_end(status);
+        char *how = process_describe_end(status);
         problem_set(&self->reason, EXIT_LACKING, "its driver %s", how);
         self->refused = true;
         free(how);

@@ -6,6 +6,7 @@
 #include "driver/interrupt.h"
 #include "driver/session.h"
 #include "support/clock.h"
+#include "support/process.h"
 #include "worker/outbox.h"
 #include "worker/worker.h"
 
@@ -160,7 +161,7 @@ static bool listen_to_worker(supervisor *self, problem *error) {
 static bool charge_fault(supervisor *self, int wait_status, problem *error) {
     bool late = !self->worker.closed;
     char *cause = late ? text_format("ran past the timeout of %g s", self->task->options.timeout)
-                       : child_describe_end(wait_status);
+                       : process_describe_end(wait_status);
     if (self->step != NULL) {
         text_append(&cause, " ", "in %s", self->step);
     }

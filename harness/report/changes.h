@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "compare/trends.h"
-#include "report/charts.h"
+#include "report/charts/charts.h"
 #include "report/sheet.h"
 
 enum { MOST_TREND_CHARTS = 100 };

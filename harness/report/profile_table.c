@@ -1,6 +1,5 @@
 #include "report/profile_table.h"
 
-#include "report/plot_data.h"
 #include "report/sheet.h"
 
 static void print_ranges(FILE *stream, const profile_rows *ranges, int calls,
@@ -32,7 +31,7 @@ static void print_kernels(FILE *stream, const profile_rows *kernels, int calls) 
         sheet_add_known(&table, "%.0f%%", each->occupancy);
         sheet_add_known(&table, "%.0f%%", each->compute);
         sheet_add_known(&table, "%.0f%%", each->memory);
-        text_list_take(&table.cells, plot_shortened(each->name));
+        text_list_take(&table.cells, text_shortened(each->name));
     }
     sheet_print(stream, &table);
 }

@@ -35,8 +35,7 @@ static void describe_match(cJSON *row, const comparison *whole, const match *eac
     json_set_text(row, "note", *note != '\0' ? printable : NULL);
     free(printable);
     free(note);
-    json_set_texts(row, "causes",
-                   match_has_times(each) ? case_changes(each->base, each->next) : (text_list){0});
+    json_set_texts(row, "causes", match_has_times(each) ? match_changes(each) : (text_list){0});
     char *command = match_command(whole, each);
     json_set_text(row, "command", command);
     free(command);

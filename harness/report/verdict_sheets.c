@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "compare/grid.h"
-#include "report/plot_data.h"
 #include "report/verdicts.h"
 
 static void add_match(sheet *table, const comparison *whole, const match *each) {
@@ -83,7 +82,7 @@ sheet compiled_sheet(const cJSON *compiled, size_t most_rows) {
         sheet_add(&table, "%s", text_or_empty(json_text(each, "architecture")));
         const char *kernel = text_or_empty(json_text(each, "kernel"));
         text_list_take(&table.cells,
-                       most_rows == SIZE_MAX ? text_copy(kernel) : plot_shortened(kernel));
+                       most_rows == SIZE_MAX ? text_copy(kernel) : text_shortened(kernel));
     }
     return table;
 }

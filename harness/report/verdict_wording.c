@@ -181,7 +181,7 @@ text_list match_causes(const match *self) {
     if (!match_has_times(self)) {
         return causes;
     }
-    text_list changes = case_changes(self->base, self->next);
+    text_list changes = match_changes(self);
     for (size_t i = 0; i < changes.count && i < MOST_CAUSES; i++) {
         text_list_add(&causes, changes.items[i]);
     }

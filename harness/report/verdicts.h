@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "compare/comparison.h"
-#include "report/charts.h"
+#include "report/charts/charts.h"
 #include "support/number.h"
 
 void verdicts_print_table(FILE *stream, const comparison *self);

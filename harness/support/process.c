@@ -5,6 +5,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -66,4 +67,12 @@ char *process_first_line(const char *const *arguments, const char *folder) {
     bool printed = fgets(line, sizeof line, output) != NULL;
     fclose(output);
     return started && process_wait(process) == 0 && printed ? text_copy(text_trim(line)) : NULL;
+}
+
+char *process_describe_end(int wait_status) {
+    if (!WIFSIGNALED(wait_status)) {
+        return text_format("exited with status %d", WEXITSTATUS(wait_status));
+    }
+    int number = WTERMSIG(wait_status);
+    return text_format("was killed by signal %d (%s)", number, strsignal(number));
 }

@@ -24,6 +24,9 @@ int process_input(const char *text);
 /* Returns the status that waitpid gives. */
 int process_wait(pid_t process);
 
+/* Such as "was killed by signal 11 (Segmentation fault)". The caller frees it. */
+char *process_describe_end(int wait_status);
+
 /* The first line that a program prints, or NULL if it fails. The caller frees it. */
 char *process_first_line(const char *const *arguments, const char *folder);
 

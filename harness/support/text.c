@@ -144,6 +144,17 @@ char *text_printable(const char *text) {
     return copy;
 }
 
+char *text_shortened(const char *text) {
+    enum { HEAD = 36, TAIL = 44 };
+    size_t length = strlen(text);
+    char *cut = length > HEAD + TAIL + 3
+                    ? text_format("%.*s...%s", HEAD, text, text + length - TAIL)
+                    : text_copy(text);
+    char *printable = text_printable(cut);
+    free(cut);
+    return printable;
+}
+
 size_t text_width(const char *text) {
     size_t width = 0;
     for (; *text != '\0'; text++) {

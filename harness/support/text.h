@@ -47,6 +47,9 @@ size_t text_utf8_length(const char *text);
  * marks for bytes that are not UTF-8. */
 char *text_printable(const char *text);
 
+/* The same, and if it is long, without its middle. */
+char *text_shortened(const char *text);
+
 /* The characters, not bytes, in UTF-8 text. */
 size_t text_width(const char *text);
 

@@ -94,6 +94,16 @@ static void with_no_cupti_for_all_every_build_takes_events(void **state) {
     assert_lacks(read_file("race"), "libcupti");
 }
 
+static void a_new_cub_is_a_cause_only_where_it_is_used(void **state) {
+    (void)state;
+    expect_exit(0, "for name in a b; do cp -r '" SOURCE_FOLDER "/tests/data/format-1' $name; done;"
+                   "sed -i 's/CUB_300001_SM_900/_V_300200_SM_900/g' b/kernels.csv; sed -i "
+                   "'/\"cub\":/s/3.0.1/3.2.0/' b/run.json;"
+                   "warpmark compare a b --format csv >verdicts");
+    assert_contains(shell("grep ^accumulate/cub verdicts").output, ",CUB 3.0.1 -> 3.2.0,");
+    assert_lacks(expect_exit(0, "grep ^accumulate/naive verdicts").output, "CUB");
+}
+
 static void bad_input_is_refused(void **state) {
     (void)state;
     assert_contains(expect_exit(2, TOOLKITS).errors, "builds has no builds.csv");
@@ -121,6 +131,7 @@ int main(void) {
         TEST(the_code_alone_needs_nothing_to_run),
         TEST(one_cupti_times_all_builds),
         TEST(with_no_cupti_for_all_every_build_takes_events),
+        TEST(a_new_cub_is_a_cause_only_where_it_is_used),
         TEST(bad_input_is_refused),
         TEST(the_first_format_of_a_race_still_opens),
     };

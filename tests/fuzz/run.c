@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "fuzzing.h"
-#include "report/charts.h"
+#include "report/charts/charts.h"
 #include "report/terminal.h"
 #include "report/verdicts.h"
 #include "results/export.h"

@@ -1,7 +1,7 @@
 #include "results/summary.h"
 
+#include "report/charts/sweeps.h"
 #include "report/explain.h"
-#include "report/sweeps.h"
 #include "testing.h"
 
 static run made;

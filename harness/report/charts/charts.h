@@ -1,0 +1,42 @@
+/* Lists of charts, and drawing them with gnuplot. */
+#ifndef REPORT_CHARTS_CHARTS_H
+#define REPORT_CHARTS_CHARTS_H
+
+#include "results/run.h"
+
+enum { MOST_SUITES_DRAWN = 100, MOST_SWEEPS_A_SUITE = 40 };
+
+typedef struct chart {
+    const char *suite;
+    char *name; /* of its files, less the extension */
+    const char *script;
+    char *data;
+    int height;
+} chart;
+
+typedef struct chart_list {
+    chart *items;
+    size_t count;
+    size_t left_out; /* sweeps and suites beyond the limits */
+} chart_list;
+
+typedef struct chart_draft {
+    FILE *stream;
+    char *data;
+    size_t bytes;
+} chart_draft;
+
+/* Write a chart's data to the stream between these two. One with no height is dropped. The files
+ * get a name like `subject`. */
+FILE *chart_begin(chart_draft *self);
+void chart_finish(chart_list *self, chart_draft *written, chart made, const char *subject);
+
+/* The run must outlive the list. */
+chart_list charts_of(const run *self);
+void charts_free(chart_list *self);
+
+/* Writes each chart's data to FOLDER/data/NAME.gp, and draws FOLDER/NAME.svg, and NAME.png too if
+ * asked. On failure it empties the list. */
+bool charts_draw(chart_list *self, const char *folder, bool png, problem *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* report.html, for a run, a comparison or a history: one file that needs no other, and no network.
+ * Its tables travel as JSON, and page.js draws only the rows in view. */
+#ifndef REPORT_PAGE_PAGE_H
+#define REPORT_PAGE_PAGE_H
+
+#include "report/charts/charts.h"
+#include "report/sheet.h"
+#include "support/file.h"
+
+typedef struct page {
+    draft file;
+    const char *chart_folder;
+} page;
+
+bool page_begin(page *self, const char *folder, const char *chart_folder, const char *title,
+                problem *error);
+bool page_finish(page *self, problem *error);
+
+/* An element with some text. `tag` may go on with attributes. */
+void page_put(page *self, const char *tag, const char *text);
+
+/* These free the text. */
+void page_take(page *self, const char *tag, char *text);
+void page_take_all(page *self, const char *tag, text_list texts);
+
+/* For tags alone, never for users' text. */
+void page_markup(page *self, const char *html);
+
+/* A chart that has been drawn. */
+void page_chart(page *self, const chart *drawn);
+
+/* What opens below a row, from details.h. The table frees it. */
+typedef cJSON *row_details(size_t row, const void *context);
+
+/* A table that sorts and filters. Frees the sheet. `details` may be NULL. */
+void page_table(page *self, sheet *table, row_details *details, const void *context);
+
+/* The facts of each run.json, side by side under the labels. */
+void page_environment(page *self, const cJSON *const *infos, const text_list *labels);
+
+#endif
