@@ -44,6 +44,7 @@ measure_scale() {
         samples "$cases" 1 >base.csv
         samples "$cases" 2 >new.csv
         timed "compare, $cases cases of 100 samples" compare base.csv new.csv --format json
+        timed "report, $cases cases of 100 samples" report base.csv --out "report-$cases"
     done
     while read -r cases commits; do
         history "$cases" "$commits" >history.csv
