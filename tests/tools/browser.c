@@ -27,7 +27,8 @@ static char *browse(const char *page, const char *body) {
             "<style>html {width: 375px}</style>%s<script>%s onload = () => { let seen = [];\n"
             "try { seen = (() => {%s})(); } catch (error) { faults.push(error); }\n"
             "if (document.body.scrollWidth > 375) faults.push('too wide');\n"
-            "if (all('img').some((image) => !image.naturalWidth)) faults.push('a broken chart');\n"
+            "if (all('img[src]').some((image) => !image.naturalWidth)) faults.push('a broken "
+            "chart');\n"
             "document.documentElement.textContent = `${faults.length ? faults : 'fine'}: "
             "${seen.join('|')}`; };</script>",
             html, HELPERS, body)));

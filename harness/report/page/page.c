@@ -5,13 +5,17 @@
 #include <string.h>
 
 #include "page_parts.h"
+#include "report/charts/chart.h"
 #include "report/markup.h"
 #include "support/memory.h"
 #include "support/text_file.h"
 
+/* A browser is slow to read charts, so those beyond this wait until they come into view. */
+enum { PROMPT_CHART_BYTES = 1500000 };
+
 bool page_begin(page *self, const char *folder, const char *chart_folder, const char *title,
                 problem *error) {
-    self->chart_folder = chart_folder;
+    *self = (page){.chart_folder = chart_folder};
     if (!draft_begin(&self->file, folder, "report.html", error)) {
         return false;
     }
@@ -65,7 +69,11 @@ void page_chart(page *self, const chart *drawn) {
     char *picture = NULL;
     problem error;
     if (file_read(path, &picture, &error)) {
-        fprintf(stream, "<img alt=\"chart %s\" src=\"data:image/svg+xml,", drawn->name);
+        self->chart_bytes += strlen(picture);
+        fprintf(stream,
+                "<img alt=\"chart %s\" style=\"aspect-ratio: %d / %d\" %s=\"data:image/svg+xml,",
+                drawn->name, CHART_WIDTH, drawn->height,
+                self->chart_bytes > PROMPT_CHART_BYTES ? "data-src" : "src");
         for (const unsigned char *at = (unsigned char *)picture; *at != '\0'; at++) {
             bool plain = isprint(*at) && strchr("%#\"&<>", *at) == NULL;
             fprintf(stream, plain ? "%c" : "%%%02X", *at);

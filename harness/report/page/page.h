@@ -10,6 +10,7 @@
 typedef struct page {
     draft file;
     const char *chart_folder;
+    size_t chart_bytes;
 } page;
 
 bool page_begin(page *self, const char *folder, const char *chart_folder, const char *title,

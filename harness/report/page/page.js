@@ -174,3 +174,16 @@ document.querySelectorAll("h2").forEach((heading, i) => {
     const name = (heading.textContent ?? "").split(": ")[0];
     add(document.getElementsByTagName("nav")[0], "a", name).href = `#${heading.id}`;
 });
+
+/** @type {(chart: Element) => void} */
+function showChart(chart) {
+    chart.setAttribute("src", chart.getAttribute("data-src") ?? "");
+    chart.removeAttribute("data-src");
+    nearView.unobserve(chart);
+}
+
+const nearView = new IntersectionObserver(
+    (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => showChart(entry.target)),
+    {rootMargin: "100%"});
+document.querySelectorAll("img[data-src]").forEach((chart) => nearView.observe(chart));
+addEventListener("beforeprint", () => document.querySelectorAll("img[data-src]").forEach(showChart));
