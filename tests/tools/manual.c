@@ -63,7 +63,7 @@ static void the_code_builds(void **state) {
     expect_exit(0, "echo 'target_sources(bench PRIVATE user.c)\ntarget_link_libraries(bench "
                    "PRIVATE warpmark::kernels)' >>p/CMakeLists.txt;"
                    "CUDACXX='" NVCC "' cmake -S p -B b -DCMAKE_PREFIX_PATH=$PWD/kit && cmake "
-                                    "--build b && b/bench check scale/host/n=5");
+                   "--build b && b/bench check scale/host/n=5");
 }
 
 static void each_link_leads_to_a_file(void **state) {
