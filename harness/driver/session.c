@@ -175,6 +175,10 @@ bool session_save(session *self, problem *error) {
 }
 
 bool session_run(session *self, problem *error) {
+    /* A shard may have no point, and a kill may have come just before the last run.json. */
+    if (first_lacking_pass(self) < 0) {
+        return session_save(self, error);
+    }
     for (int round = first_lacking_pass(self); round >= 0 && !interrupted();) {
         if (!run_pass(self, round, error)) {
             problem unsaved;
@@ -191,6 +195,5 @@ bool session_run(session *self, problem *error) {
         }
         round = first_lacking_pass(self);
     }
-    /* A shard may have no point. */
-    return self->results->cases.count > 0 || session_save(self, error);
+    return true;
 }

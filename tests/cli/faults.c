@@ -123,6 +123,13 @@ static void a_killed_driver_leaves_no_worker(void **state) {
     resume_and_finish();
 }
 
+static void a_kill_within_the_last_save_can_be_resumed(void **state) {
+    (void)state;
+    expect_exit(0, "host_faults run waits " BRIEF
+                   "--out r; sed -i '/\"complete\"/s/true/false/' r/run.json");
+    resume_and_finish();
+}
+
 /* A limit on the size of files stands in for the disk. */
 static void a_full_disk_leaves_the_last_whole_save(void **state) {
     (void)state;
@@ -157,6 +164,7 @@ int main(void) {
         TEST(a_point_too_large_is_skipped_with_the_bytes_needed),
         TEST(ctrl_c_keeps_what_was_finished),
         TEST(a_killed_driver_leaves_no_worker),
+        TEST(a_kill_within_the_last_save_can_be_resumed),
         TEST(a_full_disk_leaves_the_last_whole_save),
         TEST(resuming_mixes_nothing_in),
     };
