@@ -1,5 +1,4 @@
 #include <dirent.h>
-#include <glob.h>
 #include <libgen.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -21,18 +20,12 @@ static const char FINDING[] = "find_package(warpmark REQUIRED)\n";
 static char *package_nearby(void) {
     const char *program = NULL;
     problem unused;
-    char *copy = text_copy(program_path(&program, &unused) ? program : "/");
-    char *folder = text_escape(dirname(copy), GLOB_CHARACTERS "{");
-    char *pattern =
-        text_format("%s/{.,../lib*/{.,*}/cmake/warpmark}/warpmark-config.cmake", folder);
-    glob_t found = {0};
-    char *package = glob(pattern, GLOB_BRACE, NULL, &found) == 0
-                        ? realpath(dirname(found.gl_pathv[0]), NULL)
-                        : NULL;
-    globfree(&found);
-    free(pattern);
+    char *folder = file_folder(program_path(&program, &unused) ? program : "/");
+    text_list found =
+        files_matching(folder, "{.,../lib*/{.,*}/cmake/warpmark}/warpmark-config.cmake");
+    char *package = found.count > 0 ? realpath(dirname(found.items[0]), NULL) : NULL;
+    text_list_free(&found);
     free(folder);
-    free(copy);
     return package;
 }
 

@@ -191,9 +191,7 @@ cJSON *compiled_differences(const text_list *names, const compiled_kernels *buil
         add_build(&all, i, &builds[i]);
     }
     cJSON *table = must_have(cJSON_CreateObject());
-    text_list copies = {0};
-    text_list_add_all(&copies, names);
-    json_set_texts(table, "builds", copies);
+    json_set_texts(table, "builds", text_list_copy(names));
     json_set_number(table, "kernels", (double)all.count);
     json_set(table, "differences", list_differences(&all));
     for (size_t i = 0; i < all.count; i++) {

@@ -1,6 +1,5 @@
 #include "driver/origin.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -8,6 +7,7 @@
 #include "driver/program.h"
 #include "support/built.h"
 #include "support/clock.h"
+#include "support/file.h"
 #include "support/memory.h"
 #include "support/process.h"
 
@@ -15,15 +15,14 @@
 static void describe_commit(cJSON *info) {
     const char *path = NULL;
     problem unused;
-    char *copy = text_copy(program_path(&path, &unused) ? path : ".");
-    const char *folder = dirname(copy);
+    char *folder = file_folder(program_path(&path, &unused) ? path : ".");
     const char *head[] = {"git",         "describe", "--always", "--abbrev=40",
                           "--exclude=*", "--dirty",  NULL};
     const char *given = getenv("WARPMARK_COMMIT");
     char *commit = given != NULL ? text_copy(given) : process_first_line(head, folder);
     json_set_text(info, "commit", commit);
     free(commit);
-    free(copy);
+    free(folder);
 }
 
 static void describe_time_and_place(cJSON *info) {

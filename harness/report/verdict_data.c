@@ -70,9 +70,7 @@ void verdicts_print_json(FILE *stream, const comparison *self) {
     json_set_texts(root, "remarks", verdicts_remarks(self));
     json_set(root, "cases", rows_of(self));
     if (self->compiled != NULL) {
-        text_list left_out = {0};
-        text_list_add_all(&left_out, &self->left_out);
-        json_set_texts(root, "left_out", left_out);
+        json_set_texts(root, "left_out", text_list_copy(&self->left_out));
         json_set(root, "compiled", cJSON_Duplicate(self->compiled, true));
     }
     json_print(stream, root);

@@ -1,12 +1,12 @@
 #include "support/file.h"
 
 #include <errno.h>
+#include <glob.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "support/text.h"
 
 bool file_exists(const char *folder, const char *name) {
     char *path = text_format("%s/%s", folder, name);
@@ -22,6 +22,25 @@ bool file_is_program(const char *path) {
 bool file_is_empty(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && status.st_size == 0;
+}
+
+char *file_folder(const char *path) {
+    char *folder = text_copy(path);
+    text_replace(&folder, dirname(folder));
+    return folder;
+}
+
+text_list files_matching(const char *folder, const char *pattern) {
+    char *whole = text_escape(folder, GLOB_CHARACTERS "{");
+    text_append(&whole, "/", "%s", pattern);
+    glob_t found = {0};
+    text_list paths = {0};
+    if (glob(whole, GLOB_BRACE, NULL, &found) == 0) {
+        text_list_add_words(&paths, (const char *const *)found.gl_pathv);
+    }
+    globfree(&found);
+    free(whole);
+    return paths;
 }
 
 bool folder_make(const char *path, problem *error) {

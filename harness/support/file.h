@@ -4,13 +4,19 @@
 
 #include <stdio.h>
 
-#include "support/problem.h"
+#include "support/text.h"
 
 bool file_exists(const char *folder, const char *name);
 bool file_is_program(const char *path);
 
 /* False also where there is no such file. */
 bool file_is_empty(const char *path);
+
+/* The folder that a path is in. The caller frees it. */
+char *file_folder(const char *path);
+
+/* The paths under a folder that match a shell's pattern, which may have braces, in its order. */
+text_list files_matching(const char *folder, const char *pattern);
 
 /* Makes a folder and any missing parents. */
 bool folder_make(const char *path, problem *error);

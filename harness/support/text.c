@@ -177,6 +177,12 @@ void text_list_add_all(text_list *list, const text_list *others) {
     }
 }
 
+text_list text_list_copy(const text_list *list) {
+    text_list copy = {0};
+    text_list_add_all(&copy, list);
+    return copy;
+}
+
 void text_list_add_words(text_list *list, const char *const *words) {
     for (; *words != NULL; words++) {
         text_list_add(list, *words);

@@ -59,6 +59,7 @@ typedef struct text_list {
     size_t count;
 } text_list;
 
+text_list text_list_copy(const text_list *list);
 void text_list_add(text_list *list, const char *text);
 void text_list_take(text_list *list, char *text);
 void text_list_add_all(text_list *list, const text_list *others);
