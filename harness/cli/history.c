@@ -63,7 +63,7 @@ static const option OPTIONS[] = {
     {"--threshold", "PERCENT", OPTION_TEXT, offsetof(request, threshold),
      "the least change that counts (default 1)"},
     {"--rules", "FILE.json", OPTION_TEXT, offsetof(request, rules),
-     "thresholds by glob, and intended slowdowns"},
+     "thresholds by glob; intended slowdowns and renames"},
     {"--fail-recent", "N", OPTION_TEXT, offsetof(request, fail_recent),
      "exit 1 if a slowdown began in the last N commits, and holds"},
     {"--out", "DIR", OPTION_TEXT, offsetof(request, out),

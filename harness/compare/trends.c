@@ -86,10 +86,19 @@ static int latest_first(const void *a, const void *b) {
     return order != 0 ? order : (left->series > right->series) - (left->series < right->series);
 }
 
+static void follow_renames(history *whole, const rules *allowed) {
+    for (size_t i = whole->count; i-- > 0;) {
+        char *id = rules_renamed(allowed, whole->series[i].keys[KEY_CASE]);
+        history_continue(whole, &whole->series[i], id);
+        free(id);
+    }
+}
+
 trends trends_find(history *whole, const text_list *globs, const rules *allowed, size_t recent) {
+    follow_renames(whole, allowed);
     trends self = {whole, allocate(whole->count, sizeof(trend))};
     for (history_series *each = whole->series; each < whole->series + whole->count; each++) {
-        if (is_wanted(each, globs)) {
+        if (each->count > 0 && is_wanted(each, globs)) {
             self.items[self.count] = trend_of(each);
             add_changes(&self, &self.items[self.count++], allowed, recent);
         }

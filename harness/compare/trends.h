@@ -40,8 +40,8 @@ typedef struct trends {
 } trends;
 
 /* For the series that match one of the globs, or all if there are none. Neighbouring rows of one
- * commit become their median. A slowdown fails if it began within the last `recent` commits and
- * holds. */
+ * commit become their median, and a renamed case goes on from its old series. A slowdown fails if
+ * it began within the last `recent` commits and holds. */
 trends trends_find(history *whole, const text_list *globs, const rules *allowed, size_t recent);
 
 size_t trends_failures(const trends *self);

@@ -31,6 +31,32 @@ const history_series *history_find(const history *self, const csv_row *row) {
     return position >= 0 ? &self->series[position] : NULL;
 }
 
+void history_continue(history *self, history_series *earlier, const char *new_case) {
+    const char *old_key = self->keys.names.items[earlier - self->series];
+    char *key = text_format("%s%s", new_case, strchr(old_key, '\xFF'));
+    ssize_t position = name_index_find(&self->keys, key);
+    free(key);
+    if (position < 0) {
+        return;
+    }
+    history_series *later = &self->series[position];
+    while (later->count == 0) {
+        later = &self->series[later->successor];
+    }
+    if (later == earlier || earlier->points[earlier->count - 1].commit >= later->points->commit) {
+        return;
+    }
+    for (size_t i = 0; i < later->count; i++) {
+        *APPEND(earlier->points, earlier->count) = later->points[i];
+    }
+    free(later->points);
+    later->points = earlier->points;
+    later->count = earlier->count;
+    earlier->points = NULL;
+    earlier->count = 0;
+    earlier->successor = (size_t)(later - self->series);
+}
+
 static bool find_or_add(history *self, const csv_row *row, history_series **found, problem *error) {
     char *key = key_of(row);
     size_t position = name_index_add(&self->keys, key);

@@ -22,6 +22,7 @@ typedef struct history_series {
     char *keys[KEY_COUNT];
     history_point *points;
     size_t count;
+    size_t successor; /* for one without points, the position of the series that took them */
 } history_series;
 
 /* All zeros is an empty history. */
@@ -37,6 +38,10 @@ extern const csv_kind HISTORY_CSV;
 
 /* The series that a row belongs to, or NULL. */
 const history_series *history_find(const history *self, const csv_row *row);
+
+/* Puts a series' points at the start of the same series of another case, if there is one and it
+ * begins after this one ends. Where there are several to continue, begin with the latest. */
+void history_continue(history *self, history_series *earlier, const char *new_case);
 
 void history_free(history *self);
 

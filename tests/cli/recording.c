@@ -49,6 +49,32 @@ static void only_a_recent_slowdown_that_holds_fails(void **state) {
     expect_exit(0, "warpmark history h.csv --fail-recent 5 --rules rules.json");
 }
 
+/* s/a becomes s/b at c10, and s/c at c20, where it slows. On the other GPU the names overlap. */
+static void a_slowdown_cannot_hide_behind_a_rename(void **state) {
+    (void)state;
+    FILE *stream = must_have(fopen("h.csv", "w"));
+    fputs("commit,case,time_ns,gpu\n", stream);
+    for (int i = 0; i < 25; i++) {
+        fprintf(stream, "c%d,s/%c/n=1,%.1f,One\n", i, 'a' + i / 10,
+                (i >= 20 ? 1100 : 1000) + random_normal());
+        fprintf(stream, "c%d,s/a/n=1,500,Two\nc%d,s/c/n=1,900,Two\n", i, i);
+    }
+    fclose(stream);
+    assert_contains(expect_exit(0, "warpmark history h.csv --fail-recent 5").output,
+                    "0 changes in 5 series");
+    const char *const files[] = {
+        "{\"renames\": {\"s/a\": \"s/b\", \"s/b\": \"s/c\"}}",
+        "{\"renames\": {\"s/a\": \"s/c\", \"s/b\": \"s/c\", \"s/c\": \"s/a\"}}"};
+    for (size_t i = 0; i < LENGTH(files); i++) {
+        write_file("rules.json", files[i]);
+        outcome result =
+            expect_exit(1, "warpmark history h.csv --fail-recent 5 --rules rules.json");
+        assert_contains(result.output, "s/c/n=1");
+        assert_contains(result.output, "c20");
+        assert_contains(result.output, "1 change in 3 series");
+    }
+}
+
 static void each_series_gets_a_chart(void **state) {
     (void)state;
     if (shell("command -v gnuplot").status != 0) {
@@ -121,6 +147,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(changes_name_their_first_commit_and_size),
         TEST(only_a_recent_slowdown_that_holds_fails),
+        TEST(a_slowdown_cannot_hide_behind_a_rename),
         TEST(each_series_gets_a_chart),
         TEST(a_history_of_format_1_opens_and_grows),
         TEST(writers_take_turns),
