@@ -15,7 +15,7 @@ const option RACING_OPTIONS[] = {
 };
 
 static bool pass_options_on(const request *asked, duel *contest, problem *error) {
-    settings checked = DEFAULT_SETTINGS;
+    settings checked = {0};
     for (size_t i = 0; i < asked->setting_names.count; i++) {
         const char *name = asked->setting_names.items[i];
         const char *value = asked->setting_values.items[i];
@@ -24,6 +24,7 @@ static bool pass_options_on(const request *asked, duel *contest, problem *error)
         }
         text_list_take(&contest->own_options, text_format("--%s=%s", name, value));
     }
+    contest->timeout = checked.timeout;
     if (asked->devices != NULL) {
         text_list_take(&contest->own_options, text_format("--device=%s", asked->devices));
     }

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/clock.h"
 #include "support/memory.h"
 #include "support/text.h"
 
@@ -44,6 +45,19 @@ int process_input(const char *text) {
         return -1;
     }
     return descriptor;
+}
+
+bool process_ends_within(pid_t process, double seconds) {
+    double deadline = clock_seconds() + seconds;
+    siginfo_t ended = {0};
+    while (waitid(P_PID, (id_t)process, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+           ended.si_pid == 0) {
+        if (clock_seconds() > deadline) {
+            return false;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    }
+    return true;
 }
 
 int process_wait(pid_t process) {

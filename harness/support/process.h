@@ -2,6 +2,7 @@
 #ifndef SUPPORT_PROCESS_H
 #define SUPPORT_PROCESS_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 /* For a standard stream: connect it to /dev/null. */
@@ -20,6 +21,9 @@ int process_start(const char *const *arguments, const char *folder, process_stre
 
 /* A file in memory that holds `text`, ready to be read, for a child to inherit; or -1. */
 int process_input(const char *text);
+
+/* Waits no longer than that. The process is still to be collected with process_wait. */
+bool process_ends_within(pid_t process, double seconds);
 
 /* Returns the status that waitpid gives. */
 int process_wait(pid_t process);

@@ -79,6 +79,18 @@ static void a_google_benchmark_program_needs_no_porting(void **state) {
     assert_contains(expect_exit(2, "warpmark ab old paced").errors, "different frameworks");
 }
 
+static void a_foreign_program_that_hangs_is_ended(void **state) {
+    (void)state;
+    copy_as("paced_gbench", "old twin stuck");
+    assert_contains(expect_exit(1, "warpmark ab old stuck --timeout 5").errors,
+                    "./stuck ran past --timeout");
+    assert_contains(expect_exit(2, "warpmark ab stuck old --timeout 0.2").errors,
+                    "./stuck ran past --timeout");
+    assert_contains(expect_exit(0, "warpmark ab old twin --timeout 60").output, "PASS");
+    assert_contains(expect_exit(2, "warpmark ab old twin --timeout 60 --seed 2").errors,
+                    "--seed=2 is only for warpmark's");
+}
+
 /* A script stands in for an nvbench program, which would need a GPU. */
 static void an_nvbench_program_is_driven_by_benchmark(void **state) {
     (void)state;
@@ -116,6 +128,7 @@ int main(void) {
         TEST(each_new_program_is_judged_against_the_first),
         TEST(what_cannot_be_raced_is_refused),
         TEST(a_google_benchmark_program_needs_no_porting),
+        TEST(a_foreign_program_that_hangs_is_ended),
         TEST(an_nvbench_program_is_driven_by_benchmark),
         TEST(resuming_can_add_rounds_but_not_take_them_away),
     };

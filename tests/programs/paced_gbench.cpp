@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <unistd.h>
 
 namespace {
 
@@ -24,6 +25,9 @@ void steady(benchmark::State &state) {
 void changing(benchmark::State &state) {
     if (is_named("crashing")) {
         std::abort();
+    }
+    if (is_named("stuck")) {
+        sleep(20);
     }
     if (is_named("broken")) {
         state.SkipWithError("broken on purpose");
