@@ -47,8 +47,8 @@ const command AB_COMMAND = {
     "on fresh pairs. Exits 1 if a case is slower, failed, missing or newly skipped. The programs "
     "may\n"
     "be built on warpmark, Google Benchmark or nvbench; words after -- go to each of them. For\n"
-    "nvbench, a GLOB is a benchmark's name. For both, --timeout limits a whole round, and has\n"
-    "no default.\n\n" SELECTION_HELP,
+    "nvbench, a GLOB is a benchmark's name. For those two, --timeout limits a whole round, and\n"
+    "has no default.\n\n" SELECTION_HELP,
     {SELECTION_OPTIONS, RACING_OPTIONS, JUDGING_OPTIONS, SAMPLING_OPTIONS, WORKER_OPTIONS},
     ab,
 };
