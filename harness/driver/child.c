@@ -3,16 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "driver/interrupt.h"
 #include "driver/program.h"
-#include "support/clock.h"
 #include "support/memory.h"
 #include "support/process.h"
 
@@ -103,12 +100,6 @@ int child_finish(child *self, double seconds) {
     close(self->line);
     free(self->pending);
     int status = 0;
-    for (double end = clock_seconds() + seconds; clock_seconds() < end && !interrupted();) {
-        if (waitpid(self->process, &status, WNOHANG) != 0) {
-            return status;
-        }
-        usleep(500);
-    }
-    kill(self->process, SIGKILL);
-    return process_wait(self->process);
+    process_finish(self->process, (patience){seconds, 500, interrupted}, &status);
+    return status;
 }

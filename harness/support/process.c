@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,24 +48,24 @@ int process_input(const char *text) {
     return descriptor;
 }
 
-bool process_ends_within(pid_t process, double seconds) {
-    double deadline = clock_seconds() + seconds;
-    siginfo_t ended = {0};
-    while (waitid(P_PID, (id_t)process, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-           ended.si_pid == 0) {
-        if (clock_seconds() > deadline) {
-            return false;
-        }
-        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
-    }
-    return true;
-}
-
 int process_wait(pid_t process) {
     int status = 0;
     while (waitpid(process, &status, 0) < 0 && errno == EINTR) {
     }
     return status;
+}
+
+bool process_finish(pid_t process, patience limit, int *wait_status) {
+    double end = clock_seconds() + limit.seconds;
+    while (clock_seconds() < end && !(limit.gives_up != NULL && limit.gives_up())) {
+        if (waitpid(process, wait_status, WNOHANG) != 0) {
+            return true;
+        }
+        usleep(limit.pause_us);
+    }
+    kill(process, SIGKILL);
+    *wait_status = process_wait(process);
+    return false;
 }
 
 char *process_first_line(const char *const *arguments, const char *folder) {

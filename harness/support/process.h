@@ -22,11 +22,17 @@ int process_start(const char *const *arguments, const char *folder, process_stre
 /* A file in memory that holds `text`, ready to be read, for a child to inherit; or -1. */
 int process_input(const char *text);
 
-/* Waits no longer than that. The process is still to be collected with process_wait. */
-bool process_ends_within(pid_t process, double seconds);
-
 /* Returns the status that waitpid gives. */
 int process_wait(pid_t process);
+
+typedef struct patience {
+    double seconds;
+    unsigned pause_us;      /* between two looks at the process */
+    bool (*gives_up)(void); /* ends the wait early; may be NULL */
+} patience;
+
+/* Waits as long as that, and then kills the process. Returns whether it ended by itself. */
+bool process_finish(pid_t process, patience limit, int *wait_status);
 
 /* Such as "was killed by signal 11 (Segmentation fault)". The caller frees it. */
 char *process_describe_end(int wait_status);
