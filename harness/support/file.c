@@ -96,6 +96,10 @@ bool drafts_finish(draft *files, size_t count, problem *error) {
     for (draft *file = files; ok && file < files + count; file++) {
         if (rename(file->temporary, file->path) != 0) {
             ok = LACKING(error, "cannot write %s: %s", file->path, strerror(errno));
+        } else {
+            /* The temporary name may already be the next writer's, so it must not be removed. */
+            fclose(file->stream);
+            file->stream = NULL;
         }
     }
     drafts_abandon(files, count);

@@ -104,8 +104,7 @@ static void a_history_of_format_1_opens_and_grows(void **state) {
 
 static void writers_take_turns(void **state) {
     (void)state;
-    expect_exit(0,
-                "for i in $(seq 16); do warpmark record " RUN " h.csv --commit c$i & done; wait");
+    expect_exit(0, "seq 16 | xargs -P 16 -n 1 warpmark record " RUN " h.csv --commit");
     assert_string_equal(
         shell("cut -d, -f1 h.csv | uniq -c | awk '{print $1}' | uniq -c | tr -s ' '").output,
         " 1 1\n 16 11\n");

@@ -118,6 +118,19 @@ static void a_damaged_or_newer_run_says_so(void **state) {
     }
 }
 
+/* The second file stands for the next writer's draft: it takes the name that the first one left. */
+static void a_finished_draft_leaves_its_old_name_to_others(void **state) {
+    (void)state;
+    draft files[2];
+    problem error;
+    assert_true(draft_begin(&files[0], ".", "h.csv", &error));
+    const char *left = for_this_test(text_copy(files[0].temporary + strlen("./")));
+    assert_true(draft_begin(&files[1], ".", left, &error));
+    assert_true(drafts_finish(files, LENGTH(files), &error));
+    assert_true(file_exists(".", "h.csv"));
+    assert_true(file_exists(".", left));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_csv_reads_the_same_however_it_was_saved),
@@ -126,6 +139,7 @@ int main(void) {
         TEST(text_is_no_formula_and_comes_back_whole),
         TEST(a_run_of_format_1_opens_whole),
         TEST(a_damaged_or_newer_run_says_so),
+        TEST(a_finished_draft_leaves_its_old_name_to_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
