@@ -3,17 +3,12 @@
  * order only decides how tight the boxes are: any order gives the right neighbours. */
 #pragma once
 
+#include "knn/box.cuh"
 #include "knn/tuned.cuh"
 
 namespace wmk {
 
 constexpr int TREE_LEVELS = 3;
-
-/* An empty box has `low` at infinity, and is infinitely far from everything. */
-struct box {
-    float4 low;
-    float4 high;
-};
 
 struct box_tree {
     float4 *points;               /* x, y, z, and the index's bits; cloud after cloud */
@@ -21,11 +16,9 @@ struct box_tree {
     uint32_t counts[TREE_LEVELS]; /* of one cloud */
 };
 
-__device__ inline float4 padded_point(const float *values, uint64_t dims) {
-    return {values[0], dims > 1 ? values[1] : 0, dims > 2 ? values[2] : 0, 0};
-}
-
-/* Unless `launch`, it only takes its arrays from `scratch`. */
+/* Unless `launch`, these two only take their arrays from `scratch`. */
+int order_points(const wmk_knn_job &job, float4 *sorted, scratch_cutter &scratch, bool launch,
+                 cudaStream_t stream);
 int build_tree(const wmk_knn_job &job, box_tree &tree, scratch_cutter &scratch, bool launch,
                cudaStream_t stream);
 

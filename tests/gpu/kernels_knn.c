@@ -129,6 +129,18 @@ static void the_tree_finds_what_brute_force_does(void **state) {
     }
 }
 
+static void long_searches_order_their_points_finely(void **state) {
+    (void)state;
+    const wmk_knn_job shapes[KINDS] = {[UNIFORM] = {2, 13001, 8209, 3, 100, 2},
+                                       [ON_A_LATTICE] = {1, 26003, 8192, 1, 100, 1},
+                                       [WITH_NAN_AND_INFINITY] = {1, 26003, 8209, 2, 100, 2},
+                                       [RAGGED] = {5, 5303, 8209, 3, 100, 1}};
+    for (int kind = 0; kind < KINDS; kind++) {
+        assert_true(wmk_knn_tuned_prunes(&shapes[kind]));
+        assert_int_equal(search(shapes[kind], (cloud_kind)kind, TUNED), 1);
+    }
+}
+
 static void wide_tiles_split_points_and_long_lists(void **state) {
     (void)state;
     const wmk_knn_job shapes[] = {{2, 333, 3001, 37, 5, 2},
@@ -170,9 +182,13 @@ static void invalid_jobs_are_refused(void **state) {
 int main(void) {
     require_gpu();
     const struct CMUnitTest tests[] = {
-        TEST(sizes_round_a_warp_and_a_block),          TEST(random_shapes),
-        TEST(the_tree_finds_what_brute_force_does),    TEST(wide_tiles_split_points_and_long_lists),
-        TEST(long_tiles_with_whole_and_partial_slabs), TEST(invalid_jobs_are_refused),
+        TEST(sizes_round_a_warp_and_a_block),
+        TEST(random_shapes),
+        TEST(the_tree_finds_what_brute_force_does),
+        TEST(long_searches_order_their_points_finely),
+        TEST(wide_tiles_split_points_and_long_lists),
+        TEST(long_tiles_with_whole_and_partial_slabs),
+        TEST(invalid_jobs_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,47 @@
+/* Bounding boxes in up to three dimensions, and how a warp or a block joins its own. */
+#pragma once
+
+#include "knn/shape.cuh"
+
+namespace wmk {
+
+/* An empty box has `low` at infinity, and is infinitely far from everything. */
+struct box {
+    float4 low;
+    float4 high;
+};
+
+__device__ inline float4 padded_point(const float *values, uint64_t dims) {
+    return {values[0], dims > 1 ? values[1] : 0, dims > 2 ? values[2] : 0, 0};
+}
+
+__device__ inline box empty_box() {
+    return {{INFINITY, INFINITY, INFINITY, 0}, {-INFINITY, -INFINITY, -INFINITY, 0}};
+}
+
+/* fminf and fmaxf pass over a NaN. */
+__device__ inline box join_warp(box mine) {
+    auto join = [](float &low, float &high) {
+        for (int distance = WARP / 2; distance > 0; distance /= 2) {
+            low = fminf(low, __shfl_xor_sync(ALL_LANES, low, distance));
+            high = fmaxf(high, __shfl_xor_sync(ALL_LANES, high, distance));
+        }
+    };
+    join(mine.low.x, mine.high.x);
+    join(mine.low.y, mine.high.y);
+    join(mine.low.z, mine.high.z);
+    return mine;
+}
+
+/* Takes each warp's joined box, and gives every thread the box of the block. */
+__device__ inline box join_block(const box &of_warp) {
+    __shared__ box warps[WARP];
+    if (lane_index() == 0) {
+        warps[warp_in_block()] = of_warp;
+    }
+    __syncthreads();
+    return join_warp(lane_index() < static_cast<int>(blockDim.x / WARP) ? warps[lane_index()]
+                                                                        : empty_box());
+}
+
+} // namespace wmk

@@ -1,0 +1,204 @@
+/* Orders each cloud along a Hilbert curve through a grid, in one of two ways.
+ *
+ * A counting sort into about a cell a point is bound by its few launches. It leaves the points of
+ * a cell in any order, so every query in a tight cluster visits much of that cluster. A radix sort
+ * on a far finer grid has no such weakness, and serves the jobs that are long enough to pay for it.
+ */
+#include "knn/box_tree.cuh"
+
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+namespace wmk {
+
+/* A float holds 24 bits of a coordinate. */
+constexpr int MOST_COORDINATE_BITS = 24;
+
+/* The position along the curve, by Skilling's transform (2004). */
+template <class Index>
+__device__ Index hilbert_index(uint32_t (&cell)[MOST_TREE_DIMS], int dims, int bits) {
+    for (uint32_t bit = 1U << (bits - 1); bit > 1; bit /= 2) {
+#pragma unroll
+        for (int d = 0; d < static_cast<int>(MOST_TREE_DIMS); d++) {
+            bool inverts = (cell[d] & bit) != 0;
+            uint32_t exchanged = inverts || d >= dims ? 0 : (cell[0] ^ cell[d]) & (bit - 1);
+            cell[0] ^= inverts ? bit - 1 : exchanged;
+            cell[d] ^= exchanged;
+        }
+    }
+    Index index = 0;
+    for (int bit = bits - 1; bit >= 0; bit--) {
+#pragma unroll
+        for (int d = 0; d < static_cast<int>(MOST_TREE_DIMS); d++) {
+            index = d < dims ? index << 1 | ((index ^ cell[d] >> bit) & 1) : index;
+        }
+    }
+    return index;
+}
+
+/* The point of one thread, where each cloud has blocks of its own. */
+struct own_point {
+    uint64_t cloud;
+    uint64_t point;
+    uint64_t row;
+    uint64_t count; /* of the cloud's points in use */
+    const float *cloud_values;
+
+    __device__ explicit own_point(const wmk_knn_job &job) {
+        auto blocks = static_cast<uint32_t>(divide_up(job.points, THREADS));
+        cloud = blockIdx.x / blocks;
+        point = uint64_t{blockIdx.x % blocks} * THREADS + threadIdx.x;
+        row = cloud * job.points + point;
+        count = rows_in_use(job.point_lengths, cloud, job.points);
+        cloud_values = job.point_values + cloud * job.points * job.dims;
+    }
+
+    /* The whole block calls it, for a cloud that is not empty. The grid is laid over a sample of
+     * the cloud, which every block takes for itself. That spares a launch, and a few far points
+     * cannot squeeze the others into one cell. */
+    template <class Index>
+    __device__ Index cell_on_curve(uint64_t dims, int bits) const {
+        float4 mine = padded_point(cloud_values + lesser(point, count - 1) * dims, dims);
+        float4 sample = padded_point(cloud_values + count * threadIdx.x / THREADS * dims, dims);
+        box bounds = join_block(join_warp({sample, sample}));
+        float side = fmaxf(fmaxf(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y),
+                           bounds.high.z - bounds.low.z);
+        auto cells_a_side = static_cast<float>(1U << bits);
+        auto coordinate = [&](float offset) {
+            return static_cast<uint32_t>(
+                fminf(fmaxf(offset * (cells_a_side / side), 0), cells_a_side - 1));
+        };
+        uint32_t cell[] = {coordinate(mine.x - bounds.low.x), coordinate(mine.y - bounds.low.y),
+                           coordinate(mine.z - bounds.low.z)};
+        return hilbert_index<Index>(cell, static_cast<int>(dims), bits);
+    }
+
+    /* Any point of the cloud, as the tree holds it. */
+    __device__ float4 entry(uint64_t index, uint64_t dims) const {
+        float4 result = padded_point(cloud_values + index * dims, dims);
+        result.w = __int_as_float(static_cast<int>(index));
+        return result;
+    }
+};
+
+static unsigned point_blocks(const wmk_knn_job &job) {
+    return blocks_for(job.batch * blocks_for(job.points), 1);
+}
+
+struct cell_sort {
+    int bits;          /* of a cell's coordinate */
+    uint64_t cells;    /* of one cloud */
+    uint32_t *starts;  /* each cell's count, and after the scan its start */
+    uint2 *placements; /* each point's cell, and its turn there */
+};
+
+__global__ void knn_count_cells(wmk_knn_job job, cell_sort sort) {
+    own_point own(job);
+    if (own.count == 0) {
+        return;
+    }
+    auto cell = own.cell_on_curve<uint32_t>(job.dims, sort.bits);
+    if (own.point < own.count) {
+        uint32_t turn = atomicAdd(sort.starts + own.cloud * sort.cells + cell, 1);
+        sort.placements[own.row] = {cell, turn};
+    }
+}
+
+__global__ void knn_place_points(wmk_knn_job job, cell_sort sort, float4 *sorted) {
+    own_point own(job);
+    if (own.point < own.count) {
+        const uint32_t *starts = sort.starts + own.cloud * sort.cells;
+        uint2 placement = sort.placements[own.row];
+        sorted[own.cloud * job.points + (starts[placement.x] - starts[0]) + placement.y] =
+            own.entry(own.point, job.dims);
+    }
+}
+
+/* Between a quarter of a cell and two cells a point. */
+static int order_by_counting(const wmk_knn_job &job, float4 *sorted, scratch_cutter &scratch,
+                             bool launch, cudaStream_t stream) {
+    cell_sort sort = {1, 0, nullptr, nullptr};
+    while ((sort.bits + 1) * job.dims <= MOST_COORDINATE_BITS &&
+           uint64_t{1} << ((sort.bits + 1) * job.dims) <= 2 * job.points) {
+        sort.bits++;
+    }
+    sort.cells = uint64_t{1} << (sort.bits * job.dims);
+    auto all_cells = static_cast<int>(job.batch * sort.cells);
+    sort.starts = scratch.take<uint32_t>(all_cells);
+    sort.placements = scratch.take<uint2>(job.batch * job.points);
+    size_t scan_bytes = 0;
+    WMK_TRY(cub::DeviceScan::ExclusiveSum(nullptr, scan_bytes, sort.starts, all_cells, stream));
+    char *for_scan = scratch.take<char>(scan_bytes);
+    if (!launch) {
+        return 0;
+    }
+    WMK_TRY(cudaMemsetAsync(sort.starts, 0, all_cells * sizeof *sort.starts, stream));
+    knn_count_cells<<<point_blocks(job), THREADS, 0, stream>>>(job, sort);
+    WMK_TRY(cub::DeviceScan::ExclusiveSum(for_scan, scan_bytes, sort.starts, all_cells, stream));
+    knn_place_points<<<point_blocks(job), THREADS, 0, stream>>>(job, sort, sorted);
+    return cudaGetLastError();
+}
+
+/* A key is the cloud, then the cell. A row that is not in use gets the last cell, and the sort is
+ * stable, so it stays behind all that are. */
+__global__ void knn_make_keys(wmk_knn_job job, int bits, uint64_t *keys, uint32_t *points) {
+    own_point own(job);
+    uint64_t cells = uint64_t{1} << (bits * job.dims);
+    uint64_t cell = own.count > 0 ? own.cell_on_curve<uint64_t>(job.dims, bits) : 0;
+    if (own.point < job.points) {
+        keys[own.row] = own.cloud * cells + (own.point < own.count ? cell : cells - 1);
+        points[own.row] = static_cast<uint32_t>(own.point);
+    }
+}
+
+__global__ void knn_gather_points(wmk_knn_job job, const uint32_t *points, float4 *sorted) {
+    own_point own(job);
+    if (own.point < own.count) {
+        sorted[own.row] = own.entry(points[own.row], job.dims);
+    }
+}
+
+static int order_by_radix(const wmk_knn_job &job, float4 *sorted, scratch_cutter &scratch,
+                          bool launch, cudaStream_t stream) {
+    constexpr int CURVE_BITS = 40; /* five passes of the sort */
+    auto dims = static_cast<int>(job.dims);
+    int bits = lesser(CURVE_BITS / dims, MOST_COORDINATE_BITS);
+    int key_bits = bits * dims;
+    for (uint64_t clouds = 1; clouds < job.batch; clouds *= 2) {
+        key_bits++;
+    }
+    auto rows = static_cast<int>(job.batch * job.points);
+    cub::DoubleBuffer<uint64_t> keys{scratch.take<uint64_t>(rows), scratch.take<uint64_t>(rows)};
+    cub::DoubleBuffer<uint32_t> points{scratch.take<uint32_t>(rows), scratch.take<uint32_t>(rows)};
+    size_t sort_bytes = 0;
+    auto sort = [&](void *memory) {
+        return cub::DeviceRadixSort::SortPairs(memory, sort_bytes, keys, points, rows, 0, key_bits,
+                                               stream);
+    };
+    WMK_TRY(sort(nullptr));
+    char *for_sort = scratch.take<char>(sort_bytes);
+    if (!launch) {
+        return 0;
+    }
+    knn_make_keys<<<point_blocks(job), THREADS, 0, stream>>>(job, bits, keys.Current(),
+                                                             points.Current());
+    WMK_TRY(sort(for_sort));
+    knn_gather_points<<<point_blocks(job), THREADS, 0, stream>>>(job, points.Current(), sorted);
+    return cudaGetLastError();
+}
+
+/* Whether the search will take some four times as long as the radix sort, by times on an H100. In
+ * a small cloud, even a whole cluster is soon visited. */
+static bool pays_for_radix(const wmk_knn_job &job) {
+    auto batch = static_cast<double>(job.batch);
+    double search = batch * static_cast<double>(job.queries) * static_cast<double>(job.k + 6);
+    return job.points >= 8192 && search >= 2.4e6 + 3 * batch * static_cast<double>(job.points);
+}
+
+int order_points(const wmk_knn_job &job, float4 *sorted, scratch_cutter &scratch, bool launch,
+                 cudaStream_t stream) {
+    auto *order = pays_for_radix(job) ? order_by_radix : order_by_counting;
+    return order(job, sorted, scratch, launch, stream);
+}
+
+} // namespace wmk
