@@ -12,7 +12,7 @@
 namespace wmk {
 
 struct tile_plan {
-    bool wide;             /* rows are whole, aligned float4s */
+    bool wide;             /* points are whole, aligned float4s */
     uint64_t query_blocks; /* of one cloud */
     uint64_t splits;
     uint64_t split_points;
@@ -34,18 +34,18 @@ __device__ void add_dimensions(float (&sums)[QUERIES][LANE_POINTS], const Row *q
     for (int q = 0; q < QUERIES; q++) {
         shared[q] = queries[warp_in_block() * QUERIES + q][four];
     }
-    auto add = [&](float float4::*dim) {
+    auto add = [&](float float4::*dim, float float4::*swapped) {
 #pragma unroll
         for (int i = 0; i < QUERIES * LANE_POINTS; i++) {
             int q = i / LANE_POINTS;
             int j = i % LANE_POINTS;
-            sums[q][j] = add_difference<NORM>(sums[q][j], shared[q].*dim - mine[j].*dim);
+            sums[q][j] = add_difference<NORM>(sums[q][j], shared[q].*swapped - mine[j].*dim);
         }
     };
-    add(&float4::x);
-    add(&float4::y);
-    add(&float4::z);
-    add(&float4::w);
+    add(&float4::x, &float4::y);
+    add(&float4::y, &float4::x);
+    add(&float4::z, &float4::w);
+    add(&float4::w, &float4::z);
 }
 
 /* Offers a finished tile's distances, and clears them for the next. */
@@ -106,25 +106,20 @@ __device__ void scan_points(const wmk_knn_job &job, const block_share &share, bo
     extern __shared__ float4 shared_memory[];
     auto &queries = reinterpret_cast<typename Tile::slabs *>(shared_memory)->queries;
     auto &points = reinterpret_cast<typename Tile::slabs *>(shared_memory)->points;
-    const float *own_queries = job.query_values + share.first_row * job.dims;
     int dims = static_cast<int>(job.dims);
-    whole_copier query_copier(queries[0], own_queries, dims);
-    whole_copier point_copier(points[0], share.points, dims);
-    int last_whole =
-        wide && share.queries == TILE_WARPS * Tile::QUERIES ? share.point_count - Tile::POINTS : -1;
+    slab_copier<float, QUERY_SWAP, Tile::BLOCK_QUERIES, Tile::DIMS> query_copier(
+        queries, job.query_values + share.first_row * job.dims, share.queries, dims, true);
+    slab_copier<float4, 0, Tile::POINTS, Tile::DIMS> point_copier(points, share.points,
+                                                                  share.point_count, dims, wide);
     auto fetch = [&](int side, int point, int dim) {
-        int64_t offset = int64_t{point} * dims + dim;
-        const float *rows = share.points + offset;
-        if (point <= last_whole && dim + Tile::DIMS <= dims) {
-            query_copier.start(side, dim, dims);
-            point_copier.start(side, offset, dims);
-        } else if (point < share.point_count && wide) {
-            start_copy<float4>(queries[side], own_queries + dim, share.queries, dims, dims - dim);
-            start_copy<float4>(points[side], rows, share.point_count - point, dims, dims - dim);
-        } else if (point < share.point_count) {
-            start_copy<float>(queries[side], own_queries + dim, share.queries, dims, dims - dim);
-            start_copy<float>(points[side], rows, share.point_count - point, dims, dims - dim);
+        if (point >= share.point_count) {
+            return;
         }
+        /* Where one slab holds all dimensions, each side keeps its queries. */
+        if (dims > Tile::DIMS || point < 2 * Tile::POINTS) {
+            query_copier.start(side, 0, dim);
+        }
+        point_copier.start(side, point, dim);
         __pipeline_commit();
     };
     float sums[Tile::QUERIES][Tile::LANE_POINTS] = {};
@@ -156,7 +151,7 @@ __device__ void scan_points(const wmk_knn_job &job, const block_share &share, bo
 
 template <int NORM, int SLOTS, class Tile>
 __global__ void __launch_bounds__(THREADS, 2) knn_by_tiles(wmk_knn_job job, tile_plan plan) {
-    block_share share(job, plan, uint64_t{TILE_WARPS} * Tile::QUERIES);
+    block_share share(job, plan, Tile::BLOCK_QUERIES);
     warp_list<SLOTS> best[Tile::QUERIES];
 #pragma unroll
     for (int q = 0; q < Tile::QUERIES; q++) {
@@ -208,8 +203,8 @@ int plan_tiles(const wmk_knn_job &job, tile_plan &plan) {
     int multiprocessors = 0;
     WMK_TRY(cudaGetDevice(&device));
     WMK_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-    plan.wide = job.dims % 4 == 0 && aligned_for_float4(job.query_values, job.point_values);
-    plan.query_blocks = divide_up(job.queries, TILE_WARPS * Tile::QUERIES);
+    plan.wide = job.dims % 4 == 0 && aligned_for_float4(job.point_values);
+    plan.query_blocks = divide_up(job.queries, Tile::BLOCK_QUERIES);
     uint64_t blocks = job.batch * plan.query_blocks;
     uint64_t room = 2 * static_cast<uint64_t>(multiprocessors) / blocks;
     uint64_t worthwhile = job.points / greater<uint64_t>(2 * Tile::POINTS, 8 * job.k);
