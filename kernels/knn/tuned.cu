@@ -8,10 +8,12 @@ namespace wmk {
 
 using plain_search = int(const wmk_knn_job *job, wmk_stream stream);
 
-/* A launcher judges the shape even when it has nothing to do. */
+/* A launcher judges the shape even when it has nothing to do. At k = 1, `specialized` has its list
+ * in registers too, and a shorter insertion. */
 static plain_search *best_plain_search(wmk_knn_job job) {
     job.batch = 0;
-    for (plain_search *search : {wmk_knn_registers, wmk_knn_specialized_dims}) {
+    plain_search *in_registers = job.k == 1 ? wmk_knn_specialized : wmk_knn_registers;
+    for (plain_search *search : {in_registers, wmk_knn_specialized_dims}) {
         if (search(&job, nullptr) == 0) {
             return search;
         }
@@ -27,7 +29,7 @@ struct estimates {
     double k;
 
     double by_thread(plain_search *search) const {
-        bool in_registers = search == wmk_knn_registers;
+        bool in_registers = search == wmk_knn_registers || search == wmk_knn_specialized;
         double pair = (0.13 + 0.14 * dims) * (search == wmk_knn_generic ? 3 : 1);
         double selection = in_registers ? 0.12 * (k - 1) * points : 8 * k * std::min(points, 4 * k);
         double latency = points * (0.035 + 0.045 * pair + 0.008 * std::min(k, 12.0)) +
