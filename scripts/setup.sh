@@ -61,7 +61,7 @@ fetch_packages() {
     if [[ ! -e $prefix/.complete ]]; then
         conda=$(find_conda) || return 1
         say "fetching $1 from conda-forge into $prefix"
-        "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        "$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
             "${@:2}" >&2 || return 1
         touch "$prefix/.complete"
     fi
