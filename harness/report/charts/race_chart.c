@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "report/charts/brief_ids.h"
 #include "report/charts/chart.h"
 #include "report/charts/plot_data.h"
 #include "report/wording.h"
@@ -102,16 +103,39 @@ static void write_swept_axis(FILE *data, const sweep *shown) {
     free(places);
 }
 
+static text_list paths_of(const sweep *shown) {
+    text_list paths = {0};
+    for (size_t i = 0; i < shown->count; i++) {
+        text_list_add(&paths, shown->points[i].cases.items[0]->path);
+    }
+    return paths;
+}
+
+/* The axes that have one value throughout the chart. */
+static char *fixed_axes(const sweep *shown) {
+    if (shown->axis != NULL) {
+        return point_caption(shown->points[0].cases.items[0], shown->axis);
+    }
+    text_list paths = paths_of(shown);
+    text_list shared = shared_axes(&paths, paths.items[0]);
+    char *joined = text_list_join(&shared, ", ");
+    text_list_free(&shared);
+    text_list_free(&paths);
+    return joined;
+}
+
 static void write_point_names(FILE *data, const sweep *shown) {
+    text_list paths = paths_of(shown);
     size_t widest = 0;
     plot_tics(data, "point", shown->count);
     for (size_t i = 0; i < shown->count; i++) {
-        char *caption = point_caption(shown->points[i].cases.items[0], NULL);
+        char *caption = brief_id(&paths, paths.items[i], ", ");
         plot_tic(data, "point", i, shown->points[i].position, caption);
         widest = text_width(caption) > widest ? text_width(caption) : widest;
         free(caption);
     }
     fprintf(data, "point_width = %zu\n", widest);
+    text_list_free(&paths);
 }
 
 static void write_interval(FILE *data, interval span) {
@@ -166,7 +190,7 @@ int write_race_chart(FILE *data, const run *self, case_span suite, const sweep *
     case_span timed = timed_cases(shown);
     const case_result *first = shown->points[0].cases.items[0];
     char *heading = text_copy(first->suite);
-    char *fixed = shown->axis != NULL ? point_caption(first, shown->axis) : text_copy("");
+    char *fixed = fixed_axes(shown);
     text_append(&heading, *fixed != '\0' ? ": " : "", "%s", fixed);
     free(fixed);
     write_headings(data, heading, measurement_caption(self, timed));

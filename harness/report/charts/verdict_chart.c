@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "plots.h"
+#include "report/charts/brief_ids.h"
 #include "report/charts/chart.h"
 #include "report/charts/charts.h"
 #include "report/charts/plot_data.h"
@@ -30,11 +31,18 @@ static int by_ratio(const void *a, const void *b) {
 }
 
 static void write_labels(FILE *data, const comparison *whole, match_list shown) {
+    text_list ids = {0};
     text_list names = {0};
     for (size_t i = 0; i < shown.count; i++) {
-        text_list_take(&names, match_name(whole, shown.items[i]));
+        text_list_add(&ids, shown.items[i]->id);
+    }
+    for (size_t i = 0; i < shown.count; i++) {
+        char *id = brief_id(&ids, ids.items[i], "/");
+        text_list_take(&names, match_name(whole, &(match){.of = shown.items[i]->of, .id = id}));
+        free(id);
     }
     plot_names(data, "row", names);
+    text_list_free(&ids);
 }
 
 /* A very wide interval runs off the chart, instead of squeezing the others. */
