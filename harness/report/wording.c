@@ -62,17 +62,42 @@ char *status_summary(const run *self) {
     return text;
 }
 
+/* Why a round that was kept is suspect, or NULL. */
+static const char *disturbance_of(const cJSON *entry) {
+    return entry == NULL || json_true(entry, "retaken") ? NULL : json_text(entry, "disturbed");
+}
+
+/* The last of the consecutive rounds that had the same disturbance. */
+static const cJSON *last_alike(const cJSON *first) {
+    const cJSON *last = first;
+    while (text_equal(disturbance_of(last->next), disturbance_of(first)) &&
+           text_equal(json_text(last->next, "part"), json_text(first, "part")) &&
+           json_number(last->next, "round") == json_number(last, "round") + 1) {
+        last = last->next;
+    }
+    return last;
+}
+
 static void add_round_cautions(const run *self, text_list *cautions) {
     const cJSON *entry = NULL;
     cJSON_ArrayForEach(entry, json_get(self->info, "clocks")) {
-        const char *part = json_text(entry, "part");
-        const char *disturbance = json_text(entry, "disturbed");
-        if (disturbance != NULL && !json_true(entry, "retaken")) {
-            text_list_take(cautions,
-                           text_format("Round %.0f%s%s was disturbed: %s.",
-                                       json_number(entry, "round"), part != NULL ? " of " : "",
-                                       part != NULL ? part : "", disturbance));
+        if (disturbance_of(entry) == NULL) {
+            continue;
         }
+        const cJSON *first = entry;
+        entry = last_alike(first);
+        bool several = entry != first;
+        const char *part = json_text(entry, "part");
+        char *text = text_format("Round%s %.0f", several ? "s" : "", json_number(first, "round"));
+        if (several) {
+            text_append(&text, " to ", "%.0f", json_number(entry, "round"));
+        }
+        if (part != NULL) {
+            text_append(&text, " of ", "%s", part);
+        }
+        text_append(&text, " ", "%s disturbed: %s.", several ? "were" : "was",
+                    disturbance_of(entry));
+        text_list_take(cautions, text);
     }
 }
 

@@ -139,8 +139,9 @@ label hash_label(uint64_t hash) {
 label change_label(double ratio) {
     label result = {""};
     if (isfinite(ratio)) {
+        double percent = 100 * (ratio - 1);
         snprintf(result.text, sizeof result.text, ratio < 100 ? "%+.1f%%" : "%+.3g%%",
-                 100 * (ratio - 1));
+                 fabs(percent) < 0.05 ? 0 : percent);
     }
     return result;
 }

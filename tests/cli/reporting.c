@@ -89,6 +89,28 @@ static void users_text_stays_text(void **state) {
     assert_lacks(read_file("<r`touch owned`/report.html"), "<b>");
 }
 
+static void labels_leave_out_the_axes_that_tell_nothing(void **state) {
+    (void)state;
+    require_gnuplot();
+    write_file("s.csv", "case,time_ns\ns/v/a=1/b=x/c=p,5\ns/v/a=1/b=y/c=q,6\nalone/v/a=2/b=x,7\n");
+    expect_exit(0, "warpmark report s.csv --out r && warpmark compare s.csv s.csv s.csv --out c");
+    assert_contains(read_file("r/charts/s-points.svg"), ">s: a=1<");
+    assert_contains(read_file("r/charts/s-points.svg"), ">b=y, c=q<");
+    assert_contains(read_file("c/comparison.svg"), ">s/v/b=y/c=q in s.csv<");
+    assert_contains(read_file("c/heat-map.svg"), ">s/v/b=x/c=p<");
+    assert_contains(read_file("c/heat-map.svg"), ">alone/v/a=2/b=x<");
+}
+
+static void rounds_that_were_disturbed_alike_share_a_line(void **state) {
+    (void)state;
+    expect_exit(0, "cp -r '" FIXTURE "' r; sed -i '/\"disturbed\"/s/null/\"heat\"/' r/run.json");
+    assert_contains(expect_exit(0, "warpmark report r").output,
+                    "Rounds 1 to 2 were disturbed: heat.");
+    expect_exit(0, "sed -i '0,/\"heat\"/s//\"company\"/' r/run.json");
+    assert_contains(expect_exit(0, "warpmark report r").output,
+                    "Round 1 was disturbed: company.\nRound 2 was disturbed: heat.");
+}
+
 static void several_runs_get_a_folder_each(void **state) {
     (void)state;
     require_gnuplot();
@@ -107,6 +129,8 @@ int main(void) {
         TEST(the_scripts_work_by_hand_on_saved_data),
         TEST(without_gnuplot_a_run_succeeds_and_says_how_to_draw_later),
         TEST(users_text_stays_text),
+        TEST(labels_leave_out_the_axes_that_tell_nothing),
+        TEST(rounds_that_were_disturbed_alike_share_a_line),
         TEST(several_runs_get_a_folder_each),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

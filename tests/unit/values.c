@@ -108,6 +108,8 @@ static void an_axis_keeps_to_what_it_allows(void **state) {
 
 static void labels_have_three_digits_and_a_unit(void **state) {
     (void)state;
+    assert_string_equal(change_label(0.9999).text, "+0.0%");
+    assert_string_equal(change_label(0.999).text, "-0.1%");
     assert_string_equal(time_label(576).text, "576 ns");
     assert_string_equal(time_label(999.7).text, "1.00 µs");
     assert_string_equal(time_label(9996000).text, "10.0 ms");
