@@ -117,7 +117,7 @@ static char *fixed_axes(const sweep *shown) {
         return point_caption(shown->points[0].cases.items[0], shown->axis);
     }
     text_list paths = paths_of(shown);
-    text_list shared = shared_axes(&paths, paths.items[0]);
+    text_list shared = shared_axes(&paths, shown->points[0].cases.items[0]->path);
     char *joined = text_list_join(&shared, ", ");
     text_list_free(&shared);
     text_list_free(&paths);
