@@ -30,7 +30,7 @@ text_list shared_axes(const text_list *ids, const char *id) {
     return shared;
 }
 
-char *brief_id(const text_list *ids, const char *id, const char *separator) {
+static char *brief_id(const text_list *ids, const char *id, const char *separator) {
     text_list shared = shared_axes(ids, id);
     text_list parts = text_split(id, "/");
     char *brief = NULL;
@@ -42,4 +42,13 @@ char *brief_id(const text_list *ids, const char *id, const char *separator) {
     text_list_free(&parts);
     text_list_free(&shared);
     return brief != NULL ? brief : text_copy("");
+}
+
+text_list brief_ids(text_list ids, const char *separator) {
+    text_list briefs = {0};
+    for (size_t i = 0; i < ids.count; i++) {
+        text_list_take(&briefs, brief_id(&ids, ids.items[i], separator));
+    }
+    text_list_free(&ids);
+    return briefs;
 }

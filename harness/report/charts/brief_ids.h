@@ -9,7 +9,7 @@
  * None if that would be all its axes. */
 text_list shared_axes(const text_list *ids, const char *id);
 
-/* The id without those, with `separator` for each slash but a leading one. The caller frees it. */
-char *brief_id(const text_list *ids, const char *id, const char *separator);
+/* Each id without those, with `separator` for each slash but a leading one. Frees the ids. */
+text_list brief_ids(text_list ids, const char *separator);
 
 #endif

@@ -83,20 +83,6 @@ static void write_cells(FILE *data, const verdict_grid *grid, const ranked_row *
     fputs("END\n", data);
 }
 
-static void write_row_names(FILE *data, const verdict_grid *grid, const ranked_row *rows,
-                            size_t shown) {
-    text_list ids = {0};
-    text_list names = {0};
-    for (size_t i = 0; i < shown; i++) {
-        text_list_add(&ids, grid->ids.names.items[rows[i].row]);
-    }
-    for (size_t i = 0; i < shown; i++) {
-        text_list_take(&names, brief_id(&ids, ids.items[i], "/"));
-    }
-    plot_names(data, "row", names);
-    text_list_free(&ids);
-}
-
 void add_heat_chart(chart_list *charts, const comparison *self) {
     verdict_grid grid = verdict_grid_of(self);
     size_t count = grid.ids.names.count;
@@ -107,7 +93,11 @@ void add_heat_chart(chart_list *charts, const comparison *self) {
     char *base = text_shortened(side_label(self->sides));
     write_headings(data, text_format("Time against %s", base),
                    verdicts_caption(self, "orange is slower, blue faster", shown, count));
-    write_row_names(data, &grid, rows, shown);
+    text_list ids = {0};
+    for (size_t i = 0; i < shown; i++) {
+        text_list_add(&ids, grid.ids.names.items[rows[i].row]);
+    }
+    plot_names(data, "row", brief_ids(ids, "/"));
     text_list names = {0};
     for (size_t i = 1; i < self->side_count; i++) {
         text_list_add(&names, side_label(&self->sides[i]));

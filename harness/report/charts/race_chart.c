@@ -125,17 +125,15 @@ static char *fixed_axes(const sweep *shown) {
 }
 
 static void write_point_names(FILE *data, const sweep *shown) {
-    text_list paths = paths_of(shown);
+    text_list names = brief_ids(paths_of(shown), ", ");
     size_t widest = 0;
-    plot_tics(data, "point", shown->count);
-    for (size_t i = 0; i < shown->count; i++) {
-        char *caption = brief_id(&paths, paths.items[i], ", ");
-        plot_tic(data, "point", i, shown->points[i].position, caption);
-        widest = text_width(caption) > widest ? text_width(caption) : widest;
-        free(caption);
+    plot_tics(data, "point", names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        plot_tic(data, "point", i, shown->points[i].position, names.items[i]);
+        widest = text_width(names.items[i]) > widest ? text_width(names.items[i]) : widest;
     }
     fprintf(data, "point_width = %zu\n", widest);
-    text_list_free(&paths);
+    text_list_free(&names);
 }
 
 static void write_interval(FILE *data, interval span) {

@@ -36,13 +36,13 @@ static void write_labels(FILE *data, const comparison *whole, match_list shown) 
     for (size_t i = 0; i < shown.count; i++) {
         text_list_add(&ids, shown.items[i]->id);
     }
+    text_list briefs = brief_ids(ids, "/");
     for (size_t i = 0; i < shown.count; i++) {
-        char *id = brief_id(&ids, ids.items[i], "/");
-        text_list_take(&names, match_name(whole, &(match){.of = shown.items[i]->of, .id = id}));
-        free(id);
+        match renamed = {.of = shown.items[i]->of, .id = briefs.items[i]};
+        text_list_take(&names, match_name(whole, &renamed));
     }
     plot_names(data, "row", names);
-    text_list_free(&ids);
+    text_list_free(&briefs);
 }
 
 /* A very wide interval runs off the chart, instead of squeezing the others. */
