@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,6 +95,10 @@ cJSON *child_receive(child *self, double seconds) {
         line = take_line(self);
     }
     return line != NULL ? cJSON_Parse(line) : NULL;
+}
+
+void child_kill(const child *self) {
+    kill(self->process, SIGKILL);
 }
 
 int child_finish(child *self, double seconds) {

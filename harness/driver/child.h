@@ -21,6 +21,9 @@ bool child_start(child *self, const job *task, problem *error);
  * there can be no more. The caller frees the message. */
 cJSON *child_receive(child *self, double seconds);
 
+/* What it has sent can still be received, and child_finish is still due. */
+void child_kill(const child *self);
+
 /* Gives the process `seconds` to end by itself, then kills it. Returns its wait status. */
 int child_finish(child *self, double seconds);
 

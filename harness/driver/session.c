@@ -92,10 +92,10 @@ static bool run_pass(session *self, int round, problem *error) {
                         count_lacking(self, round));
     self->conditions = conditions_unknown();
     bool ok = true;
-    for (bool more = true; ok && more && !interrupted();) {
+    for (bool more = true; ok && more;) {
         job task;
         ok = make_job(self, round, &task, error);
-        more = task.cases.count > 0;
+        more = task.cases.count > 0 && !interrupted();
         ok = ok && (!more || session_supervise(self, &task, error));
         plan_free(&task.cases);
     }
@@ -187,7 +187,7 @@ bool session_run(session *self, problem *error) {
         }
         if (round == CHECK_PASS) {
             record_spills(self);
-        } else if (!interrupted()) {
+        } else if (count_lacking(self, round) == 0) {
             record_conditions(self, round);
         }
         if (!session_save(self, error)) {

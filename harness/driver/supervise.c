@@ -138,11 +138,16 @@ static bool on_message(supervisor *self, const cJSON *message, problem *error) {
     return true;
 }
 
-/* Returns when the worker is done, gone or late, or on a signal. */
+/* Returns when the worker is done, gone or late. A signal kills it, and what it had sent by then
+ * is still read. */
 static bool listen_to_worker(supervisor *self, problem *error) {
-    while (!self->done && !self->worker.closed && !interrupted()) {
-        cJSON *message = child_receive(&self->worker, POLL_SECONDS / 2);
-        if (message == NULL && clock_seconds() > self->deadline) {
+    while (!self->done && !self->worker.closed) {
+        bool killed = interrupted();
+        if (killed) {
+            child_kill(&self->worker);
+        }
+        cJSON *message = child_receive(&self->worker, killed ? 0 : POLL_SECONDS / 2);
+        if (message == NULL && (killed || clock_seconds() > self->deadline)) {
             break;
         }
         bool ok = message == NULL || on_message(self, message, error);

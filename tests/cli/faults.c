@@ -84,10 +84,11 @@ static void a_point_too_large_is_skipped_with_the_bytes_needed(void **state) {
     "touch hold; host_faults run waits " BRIEF "--out r & "                                        \
     "until [ -e held ]; do sleep 0.01; done; "
 
-/* An orphan may stay a zombie where nothing reaps it. */
+/* A worker stays a zombie where nothing reaps it. */
+#define WORKER_LIVES "grep -qs '^State:.[RSD]' /proc/$(cat held)/status"
+
 static void assert_worker_is_gone(void) {
-    expect_exit(0, "for i in $(seq 500); do grep -qs '^State:.[RSD]' /proc/$(cat held)/status || "
-                   "exit 0; sleep 0.01; done; exit 1");
+    expect_exit(0, "for i in $(seq 500); do " WORKER_LIVES " || exit 0; sleep 0.01; done; exit 1");
 }
 
 static void resume_and_finish(void) {
@@ -113,6 +114,17 @@ static void ctrl_c_keeps_what_was_finished(void **state) {
     const run *loaded = load_run("r");
     assert_case(loaded, "waits/host/n=1", STATUS_OK, NULL);
     assert_case(loaded, "waits/host/n=2", STATUS_UNFINISHED, NULL);
+    resume_and_finish();
+}
+
+/* The driver is stopped while its worker finishes the round, so the signal comes first. */
+static void ctrl_c_keeps_what_the_driver_had_yet_to_read(void **state) {
+    (void)state;
+    expect_exit(130, HELD_RUN "kill -STOP $!; rm hold; while " WORKER_LIVES "; do sleep 0.01; done;"
+                              " kill -INT $!; kill -CONT $!; wait $!");
+    const run *loaded = load_run("r");
+    assert_int_equal(case_in(loaded, "waits/host/n=3")->round_count, 1);
+    assert_int_equal(cJSON_GetArraySize(json_get(loaded->info, "clocks")), 1);
     resume_and_finish();
 }
 
@@ -163,6 +175,7 @@ int main(void) {
         TEST(without_a_reference_a_case_is_unchecked_but_still_guarded),
         TEST(a_point_too_large_is_skipped_with_the_bytes_needed),
         TEST(ctrl_c_keeps_what_was_finished),
+        TEST(ctrl_c_keeps_what_the_driver_had_yet_to_read),
         TEST(a_killed_driver_leaves_no_worker),
         TEST(a_kill_within_the_last_save_can_be_resumed),
         TEST(a_full_disk_leaves_the_last_whole_save),
