@@ -4,6 +4,7 @@
 #include "report/changes.h"
 #include "report/page/pictures.h"
 #include "stats/changes.h"
+#include "support/memory.h"
 
 static const char *const FORMAT_NAMES[] = {"table", "json", "csv", "markdown", NULL};
 static void (*const PRINTERS[])(FILE *stream, const trends *self) = {
@@ -24,9 +25,17 @@ static bool draw(const trends *found, const request *asked, problem *error) {
     return true;
 }
 
+static void follow_ids(history *whole, const rules *allowed, const catalog *suites) {
+    cJSON *described = must_have(cJSON_CreateArray());
+    for (size_t i = 0; i < suites->suite_names.count; i++) {
+        cJSON_AddItemToArray(described, suite_describe(&suites->suites[i]));
+    }
+    trends_follow_ids(whole, allowed, described);
+    cJSON_Delete(described);
+}
+
 static bool show_history(const catalog *suites, const request *asked, exit_status *status,
                          problem *error) {
-    (void)suites;
     if (asked->operands.count == 0) {
         return BAD_INPUT(error, "name the history's CSV file");
     }
@@ -41,7 +50,11 @@ static bool show_history(const catalog *suites, const request *asked, exit_statu
                            &recent, error) &&
               choose_thresholds(asked, &allowed, error) &&
               csv_read(path, &HISTORY_CSV, &whole, error);
-    trends found = ok ? trends_find(&whole, &globs, &allowed, (size_t)recent) : (trends){0};
+    trends found = {0};
+    if (ok) {
+        follow_ids(&whole, &allowed, suites);
+        found = trends_find(&whole, &globs, &allowed, (size_t)recent);
+    }
     ok = ok &&
          (found.count > 0 ||
           BAD_INPUT(error, whole.count > 0 ? "no case in %s matches" : "%s holds no times", path));

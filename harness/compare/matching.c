@@ -1,47 +1,17 @@
 /* Which case of the base goes with which new one, and whether the runs can be compared at all. */
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "compare/added_axes.h"
 #include "compare/comparison.h"
 #include "support/memory.h"
 #include "support/name_index.h"
-
-/* The id with the axes that its suite has gained since, at their former values. The caller frees
- * it. */
-static char *with_added_axes(const char *id, const cJSON *info) {
-    case_result old;
-    case_init(&old, id);
-    char *whole = text_format("%s/%s", old.suite, old.variant);
-    char *kept = text_copy("");
-    bool added = false;
-    const cJSON *axis = NULL;
-    cJSON_ArrayForEach(axis, json_get(json_named(json_get(info, "suites"), old.suite), "axes")) {
-        const char *name = json_text(axis, "name");
-        const char *formerly = json_text(axis, "formerly");
-        char *value = name != NULL ? case_axis_value(&old, name) : NULL;
-        if (value != NULL) {
-            text_append(&kept, "/", "%s=%s", name, value);
-        }
-        if (name != NULL && (value != NULL || formerly != NULL)) {
-            text_append(&whole, "/", "%s=%s", name, value != NULL ? value : formerly);
-            added |= value == NULL;
-        }
-        free(value);
-    }
-    if (!added || strlen(kept) != strlen(old.path)) {
-        text_replace(&whole, id);
-    }
-    free(kept);
-    case_free(&old);
-    return whole;
-}
 
 static const case_result *find_successor(const comparison *self, const run *next, const char *id) {
     char *renamed = rules_renamed(self->allowed, id);
     const case_result *found = run_find(next, renamed);
     if (found == NULL) {
-        char *whole = with_added_axes(renamed, next->info);
+        char *whole = with_added_axes(renamed, json_get(next->info, "suites"));
         found = run_find(next, whole);
         free(whole);
     }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compare/added_axes.h"
 #include "core/glob.h"
 #include "stats/changes.h"
 #include "support/memory.h"
@@ -86,16 +87,21 @@ static int latest_first(const void *a, const void *b) {
     return order != 0 ? order : (left->series > right->series) - (left->series < right->series);
 }
 
-static void follow_renames(history *whole, const rules *allowed) {
+void trends_follow_ids(history *whole, const rules *allowed, const cJSON *suites) {
     for (size_t i = whole->count; i-- > 0;) {
-        char *id = rules_renamed(allowed, whole->series[i].keys[KEY_CASE]);
-        history_continue(whole, &whole->series[i], id);
-        free(id);
+        history_series *earlier = &whole->series[i];
+        char *renamed = rules_renamed(allowed, earlier->keys[KEY_CASE]);
+        history_continue(whole, earlier, renamed);
+        if (earlier->count > 0) {
+            char *extended = with_added_axes(renamed, suites);
+            history_continue(whole, earlier, extended);
+            free(extended);
+        }
+        free(renamed);
     }
 }
 
 trends trends_find(history *whole, const text_list *globs, const rules *allowed, size_t recent) {
-    follow_renames(whole, allowed);
     trends self = {whole, allocate(whole->count, sizeof(trend))};
     for (history_series *each = whole->series; each < whole->series + whole->count; each++) {
         if (each->count > 0 && is_wanted(each, globs)) {

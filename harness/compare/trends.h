@@ -39,9 +39,13 @@ typedef struct trends {
     size_t change_count;
 } trends;
 
+/* Lets a case go on from its old series, where the rules rename it or one of these suites has
+ * gained an axis. Call it once, before trends_find. */
+void trends_follow_ids(history *whole, const rules *allowed, const cJSON *suites);
+
 /* For the series that match one of the globs, or all if there are none. Neighbouring rows of one
- * commit become their median, and a renamed case goes on from its old series. A slowdown fails if
- * it began within the last `recent` commits and holds. */
+ * commit become their median. A slowdown fails if it began within the last `recent` commits and
+ * holds. */
 trends trends_find(history *whole, const text_list *globs, const rules *allowed, size_t recent);
 
 size_t trends_failures(const trends *self);

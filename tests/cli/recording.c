@@ -75,6 +75,32 @@ static void a_slowdown_cannot_hide_behind_a_rename(void **state) {
     }
 }
 
+/* The program's `mode` was formerly -plain. It comes at c20, with the slowdown and a second value,
+ * and ten commits after the variant's new name. */
+static void a_slowdown_cannot_hide_behind_an_added_axis(void **state) {
+    (void)state;
+    FILE *stream = must_have(fopen("h.csv", "w"));
+    fputs("commit,case,time_ns\n", stream);
+    for (int i = 0; i < 20; i++) {
+        fprintf(stream, "c%d,axes/%s/offset=1/rate=0.5,%.1f\n", i, i < 10 ? "old" : "a",
+                1000 + random_normal());
+    }
+    for (int i = 20; i < 25; i++) {
+        fprintf(stream, "c%d,axes/a/offset=1/rate=0.5/mode=other,9000\n", i);
+        fprintf(stream, "c%d,axes/a/offset=1/rate=0.5/mode=-plain,%.1f\n", i,
+                1100 + random_normal());
+    }
+    fclose(stream);
+    outcome result = expect_exit(1, "features history h.csv --fail-recent 5 --format csv");
+    assert_contains(result.output, "\naxes/a/offset=1/rate=0.5/mode=-plain,c20,1.");
+    assert_lacks(result.output, "other");
+    write_file("rules.json", "{\"renames\": {\"axes/old\": \"axes/a\"}}");
+    assert_contains(expect_exit(0, "features history h.csv --rules rules.json").output,
+                    "1 change in 2 series");
+    assert_contains(expect_exit(0, "warpmark history h.csv --fail-recent 5").output,
+                    "0 changes in 4 series");
+}
+
 static void each_series_gets_a_chart(void **state) {
     (void)state;
     if (shell("command -v gnuplot").status != 0) {
@@ -147,6 +173,7 @@ int main(void) {
         TEST(changes_name_their_first_commit_and_size),
         TEST(only_a_recent_slowdown_that_holds_fails),
         TEST(a_slowdown_cannot_hide_behind_a_rename),
+        TEST(a_slowdown_cannot_hide_behind_an_added_axis),
         TEST(each_series_gets_a_chart),
         TEST(a_history_of_format_1_opens_and_grows),
         TEST(writers_take_turns),

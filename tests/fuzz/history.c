@@ -7,6 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     history whole = {0};
     problem error;
     if (csv_read("history.csv", &HISTORY_CSV, &whole, &error)) {
+        trends_follow_ids(&whole, &DEFAULT_RULES, NULL);
         trends found = trends_find(&whole, &(text_list){0}, &DEFAULT_RULES, 5);
         changes_print_table(nowhere(), &found);
         changes_print_markdown(nowhere(), &found);

@@ -1,0 +1,34 @@
+#include "compare/added_axes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "results/run.h"
+
+char *with_added_axes(const char *id, const cJSON *suites) {
+    case_result old;
+    case_init(&old, id);
+    char *whole = text_format("%s/%s", old.suite, old.variant);
+    char *kept = text_copy("");
+    bool added = false;
+    const cJSON *axis = NULL;
+    cJSON_ArrayForEach(axis, json_get(json_named(suites, old.suite), "axes")) {
+        const char *name = json_text(axis, "name");
+        const char *formerly = json_text(axis, "formerly");
+        char *value = name != NULL ? case_axis_value(&old, name) : NULL;
+        if (value != NULL) {
+            text_append(&kept, "/", "%s=%s", name, value);
+        }
+        if (name != NULL && (value != NULL || formerly != NULL)) {
+            text_append(&whole, "/", "%s=%s", name, value != NULL ? value : formerly);
+            added |= value == NULL;
+        }
+        free(value);
+    }
+    if (!added || strlen(kept) != strlen(old.path)) {
+        text_replace(&whole, id);
+    }
+    free(kept);
+    case_free(&old);
+    return whole;
+}
