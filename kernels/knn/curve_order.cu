@@ -5,8 +5,8 @@
  * on a far finer grid has no such weakness, and serves the jobs that are long enough to pay for it.
  */
 #include "knn/box_tree.cuh"
+#include "sorter.cuh"
 
-#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
 namespace wmk {
@@ -167,23 +167,17 @@ static int order_by_radix(const wmk_knn_job &job, float4 *sorted, scratch_cutter
     for (uint64_t clouds = 1; clouds < job.batch; clouds *= 2) {
         key_bits++;
     }
-    auto rows = static_cast<int>(job.batch * job.points);
-    cub::DoubleBuffer<uint64_t> keys{scratch.take<uint64_t>(rows), scratch.take<uint64_t>(rows)};
-    cub::DoubleBuffer<uint32_t> points{scratch.take<uint32_t>(rows), scratch.take<uint32_t>(rows)};
-    size_t sort_bytes = 0;
-    auto sort = [&](void *memory) {
-        return cub::DeviceRadixSort::SortPairs(memory, sort_bytes, keys, points, rows, 0, key_bits,
-                                               stream);
-    };
-    WMK_TRY(sort(nullptr));
-    char *for_sort = scratch.take<char>(sort_bytes);
+    uint64_t rows = job.batch * job.points;
+    sorter<uint64_t> points;
+    WMK_TRY(points.take_from(scratch, rows));
     if (!launch) {
         return 0;
     }
-    knn_make_keys<<<point_blocks(job), THREADS, 0, stream>>>(job, bits, keys.Current(),
-                                                             points.Current());
-    WMK_TRY(sort(for_sort));
-    knn_gather_points<<<point_blocks(job), THREADS, 0, stream>>>(job, points.Current(), sorted);
+    knn_make_keys<<<point_blocks(job), THREADS, 0, stream>>>(job, bits, points.keys.Current(),
+                                                             points.values.Current());
+    WMK_TRY(points.sort(rows, key_bits, stream));
+    knn_gather_points<<<point_blocks(job), THREADS, 0, stream>>>(job, points.values.Current(),
+                                                                 sorted);
     return cudaGetLastError();
 }
 

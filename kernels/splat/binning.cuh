@@ -1,9 +1,9 @@
 /* The steps from tile counts to each tile's range of sorted intersections, for both variants. */
 #pragma once
 
-#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
+#include "sorter.cuh"
 #include "splat/geometry.cuh"
 
 namespace wmk {
@@ -14,6 +14,7 @@ inline void begin_stage(const wmk_splat_job &job, const char *name) {
     }
 }
 
+/* The tile is a key's top 32 bits. */
 template <class Key>
 __device__ uint32_t tile_of(Key key) {
     return static_cast<uint32_t>(key >> (8 * sizeof(Key) - 32));
@@ -35,28 +36,6 @@ __global__ void find_ranges(const Key *keys, uint32_t count, uint2 *ranges) {
         ranges[tile].y = i + 1;
     }
 }
-
-/* Keys with their Gaussians' numbers, and room to sort them. The tile is a key's top 32 bits. */
-template <class Key>
-struct sorter {
-    cub::DoubleBuffer<Key> keys;
-    cub::DoubleBuffer<uint32_t> values;
-    void *memory = nullptr;
-    size_t bytes = 0;
-
-    int take_from(scratch_cutter &scratch, uint64_t capacity) {
-        keys = {scratch.take<Key>(capacity), scratch.take<Key>(capacity)};
-        values = {scratch.take<uint32_t>(capacity), scratch.take<uint32_t>(capacity)};
-        WMK_TRY(sort(capacity, 8 * sizeof(Key), nullptr));
-        memory = scratch.take<char>(bytes);
-        return 0;
-    }
-
-    int sort(uint64_t count, int bits, cudaStream_t stream) {
-        return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, static_cast<int>(count),
-                                               0, bits, stream);
-    }
-};
 
 struct tile_bins {
     uint64_t *ends; /* each Gaussian's count of tiles, and after the scan where they end */

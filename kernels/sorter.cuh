@@ -1,0 +1,31 @@
+/* Keys with a number each, and room for a stable radix sort by the keys' lowest bits. */
+#pragma once
+
+#include <cub/device/device_radix_sort.cuh>
+
+#include "common.cuh"
+
+namespace wmk {
+
+template <class Key>
+struct sorter {
+    cub::DoubleBuffer<Key> keys;
+    cub::DoubleBuffer<uint32_t> values;
+    void *memory = nullptr;
+    size_t bytes = 0;
+
+    int take_from(scratch_cutter &scratch, uint64_t capacity) {
+        keys = {scratch.take<Key>(capacity), scratch.take<Key>(capacity)};
+        values = {scratch.take<uint32_t>(capacity), scratch.take<uint32_t>(capacity)};
+        WMK_TRY(sort(capacity, 8 * sizeof(Key), nullptr));
+        memory = scratch.take<char>(bytes);
+        return 0;
+    }
+
+    int sort(uint64_t count, int bits, cudaStream_t stream) {
+        return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, static_cast<int>(count),
+                                               0, bits, stream);
+    }
+};
+
+} // namespace wmk
