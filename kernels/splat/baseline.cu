@@ -58,7 +58,9 @@ __global__ void __launch_bounds__(THREADS)
             mine.add(batch[j], x, y);
         }
     }
-    mine.store(job, x, y);
+    if (x < job.width && y < job.height) {
+        mine.store(job, job.image + 3 * (y * job.width + x));
+    }
 }
 
 struct baseline_pipeline {

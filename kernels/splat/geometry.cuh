@@ -105,10 +105,9 @@ struct pixel {
         }
     }
 
-    __device__ void store(const wmk_splat_job &job, uint64_t x, uint64_t y) const {
-        for (int channel = 0; x < job.width && y < job.height && channel < 3; channel++) {
-            job.image[3 * (y * job.width + x) + channel] =
-                fmaf(light, job.background[channel], color[channel]);
+    __device__ void store(const wmk_splat_job &job, float *rgb) const {
+        for (int channel = 0; channel < 3; channel++) {
+            rgb[channel] = fmaf(light, job.background[channel], color[channel]);
         }
     }
 };

@@ -77,12 +77,37 @@ __global__ void emit_reached_tiles(wmk_splat_job job, const prepared_gaussian *p
 constexpr int PATCH = 8;
 constexpr int PATCHES = TILE * TILE / (PATCH * PATCH);
 
+union patch_memory {
+    fetched_gaussian batch[WARP];
+    float rows[PATCH][3 * PATCH];
+};
+
+/* A store of neighbouring floats fills whole sectors, where one of a single channel fills thirds.
+ */
+__device__ inline void store_patch(const wmk_splat_job &job, uint64_t x, uint64_t y,
+                                   const pixel (&pixels)[2], patch_memory &memory) {
+    for (int i = 0; i < 2; i++) {
+        pixels[i].store(job, &memory.rows[lane_index() / PATCH * 2 + i][lane_index() % PATCH * 3]);
+    }
+    __syncwarp();
+    if (lane_index() >= 3 * PATCH || x + lane_index() / 3 >= job.width) {
+        return;
+    }
+    float *first = job.image + 3 * (y * job.width + x) + lane_index();
+#pragma unroll
+    for (uint64_t row = 0; row < PATCH; row++) {
+        if (y + row < job.height) {
+            first[3 * row * job.width] = memory.rows[row][lane_index()];
+        }
+    }
+}
+
 /* A warp draws a patch by itself, two pixels a lane, and stops as soon as its own are done. */
 __global__ void __launch_bounds__(PATCHES *WARP)
     blend_by_patch(wmk_splat_job job, const uint2 *ranges, const uint32_t *order,
                    const prepared_gaussian *prepared) {
-    __shared__ fetched_gaussian batches[PATCHES][WARP];
-    fetched_gaussian *batch = batches[warp_in_block()];
+    __shared__ patch_memory memories[PATCHES];
+    fetched_gaussian *batch = memories[warp_in_block()].batch;
     unsigned patch_x = blockIdx.x * TILE + warp_in_block() % 2 * PATCH;
     unsigned patch_y = blockIdx.y * TILE + warp_in_block() / 2 * PATCH;
     unsigned x = patch_x + lane_index() % PATCH;
@@ -112,8 +137,7 @@ __global__ void __launch_bounds__(PATCHES *WARP)
         }
         __syncwarp();
     }
-    pixels[0].store(job, x, y);
-    pixels[1].store(job, x, y + 1);
+    store_patch(job, patch_x, patch_y, pixels, memories[warp_in_block()]);
 }
 
 struct tuned_pipeline {
