@@ -1,9 +1,10 @@
-/* An exclusive scan within each ray, in one pass over the samples.
+/* The parts of a scan within each ray, in one pass over the samples.
  *
- * A thread holds four neighbouring samples in each of a few rows, a warp holds neighbouring rows,
- * and a block holds a tile. A ray that began in an earlier tile gets that part by decoupled
- * look-back (Merrill and Garland, 2016), which stops at the first tile where a ray begins. Nothing
- * is ever subtracted, so a huge value cannot spoil the sums before it.
+ * A thread holds a group of neighbouring samples, a warp's groups make a row, and a block's rows a
+ * tile. A ray that began in an earlier tile gets that part from the halo, which is the 32 samples
+ * before the tile. If it began before those, it gets it by decoupled look-back (Merrill and
+ * Garland, 2016), which stops at the first tile where a ray begins. Nothing is ever subtracted, so
+ * a huge value cannot spoil the sums before it.
  *
  * A Sum has an array `parts` of PARTS floats, is nothing when they are zeros, and has an
  * associative join(earlier, later). */
@@ -14,6 +15,8 @@
 namespace wmk {
 
 constexpr int WARPS = THREADS / WARP;
+
+/* One in so many tiles inside a long ray passes the whole sum on, to keep look-backs short. */
 constexpr unsigned RELAY_TILES = 4;
 
 /* Each tile's sum since the start of its last ray. Every float shares a word with the launch's
@@ -26,10 +29,10 @@ struct tile_board {
     uint32_t ticket;
 
     template <class Sum>
-    __device__ void publish(status known, const Sum &sum) const {
+    __device__ void publish(uint32_t tile, status known, const Sum &sum) const {
         unsigned long long tag = ticket * STATUSES + known;
         for (int part = 0; part < Sum::PARTS; part++) {
-            words[uint64_t{blockIdx.x} * Sum::PARTS + part] =
+            words[uint64_t{tile} * Sum::PARTS + part] =
                 tag << 32 | __float_as_uint(sum.parts[part]);
         }
     }
@@ -79,6 +82,11 @@ struct lane_scan {
         inclusive = value;
     }
 
+    /* Whether this lane's ray began before the warp. */
+    __device__ bool reaches_back() const {
+        return beginners << (WARP - 1 - lane_index()) == 0;
+    }
+
     /* What reaches this lane from earlier ones, given what reaches the warp. */
     __device__ Sum carry(const Sum &into_warp) const {
         Sum earlier = from_lane(inclusive, lane_index() - 1);
@@ -89,9 +97,9 @@ struct lane_scan {
 
 /* The part of the ray's sum that lies in earlier tiles. A whole warp calls it. */
 template <class Sum>
-__device__ Sum look_back(const tile_board &board) {
+__device__ Sum look_back(const tile_board &board, uint32_t from) {
     Sum sum = {};
-    for (int64_t tile = int64_t{blockIdx.x} - WARP + lane_index();; tile -= WARP) {
+    for (int64_t tile = int64_t{from} - WARP + lane_index();; tile -= WARP) {
         Sum mine = {};
         uint32_t status = 0;
         unsigned whole = 0;
@@ -108,66 +116,11 @@ __device__ Sum look_back(const tile_board &board) {
     }
 }
 
-/* What a thread brings to the scan in one row. Bit j of `begins` says that sample j starts a ray.
- */
+/* Some neighbouring samples. `begins` is not 0 if a ray begins among them. */
 template <class Sum>
-struct thread_part {
-    Sum sum; /* since the last ray that begins among its samples */
+struct segment {
+    Sum sum; /* since the last ray that begins */
     unsigned begins;
 };
-
-/* Replaces each part's sum by the one that reaches the thread's first sample.
- *
- * The first warp also brings `halo`: the 32 samples before the tile, one a lane. A ray that begins
- * among those needs no look-back. Otherwise each warp that has a use for the earlier tiles waits
- * for them by itself, and the others go on. */
-template <class Sum, int ROWS>
-__device__ void scan_rays(thread_part<Sum> (&parts)[ROWS], const thread_part<Sum> &halo,
-                          bool uses_carry, const tile_board &board) {
-    constexpr int LAST = WARPS * ROWS;
-    __shared__ thread_part<Sum> rows[1 + LAST];
-    auto scan_row = [&](const thread_part<Sum> &part, int place) {
-        lane_scan<Sum> scan;
-        scan.run(part.sum, part.begins != 0);
-        if (lane_index() == WARP - 1) {
-            rows[place] = {scan.inclusive, scan.beginners};
-        }
-        return scan;
-    };
-    int first_row = 1 + warp_in_block() * ROWS;
-    lane_scan<Sum> scans[ROWS];
-#pragma unroll
-    for (int row = 0; row < ROWS; row++) {
-        scans[row] = scan_row(parts[row], first_row + row);
-    }
-    if (warp_in_block() == 0) {
-        scan_row(halo, 0);
-    }
-    __syncthreads();
-
-    thread_part<Sum> mine = rows[lesser(lane_index(), LAST)];
-    lane_scan<Sum> tile;
-    tile.run(lane_index() == 0 && mine.begins == 0 ? Sum{} : mine.sum,
-             lane_index() > LAST || mine.begins != 0);
-    bool closed = tile.beginners << (WARP - 1 - LAST) != 0;
-    bool publishes = warp_in_block() == WARPS - 1;
-    if (publishes && lane_index() == LAST) {
-        board.publish(closed ? tile_board::WHOLE : tile_board::WITHIN_TILE, tile.inclusive);
-    }
-    /* Now and then, a tile inside a long ray passes the whole sum on, to keep look-backs short. */
-    bool relays = publishes && !closed && blockIdx.x % RELAY_TILES == 0;
-    bool open = tile.beginners << (WARP - first_row) == 0 &&
-                (__shfl_sync(ALL_LANES, parts[0].begins, 0) & 1) == 0;
-    Sum into_tile =
-        relays || (open && __any_sync(ALL_LANES, uses_carry)) ? look_back<Sum>(board) : Sum{};
-    if (relays && lane_index() == LAST) {
-        board.publish(tile_board::WHOLE, Sum::join(into_tile, tile.inclusive));
-    }
-    Sum into_row = tile.carry(into_tile);
-#pragma unroll
-    for (int row = 0; row < ROWS; row++) {
-        parts[row].sum = scans[row].carry(from_lane(into_row, first_row + row));
-    }
-}
 
 } // namespace wmk

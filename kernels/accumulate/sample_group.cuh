@@ -1,7 +1,7 @@
-/* A thread's four neighbouring samples in one row of a tile, moved 16 bytes at a time. */
+/* A thread's few neighbouring samples, moved up to 16 bytes at a time. */
 #pragma once
 
-#include "accumulate/ray_scan.cuh"
+#include "common.cuh"
 
 namespace wmk {
 
@@ -9,63 +9,64 @@ constexpr int GROUP = 4;
 constexpr uint32_t NO_RAY = UINT32_MAX;
 
 /* A BACKWARD scan meets the samples last to first. A WIDE group is aligned and lies wholly within
- * the arrays. Choosing that for a whole tile lets all its loads start before any is waited for. */
-template <bool BACKWARD, bool WIDE>
+ * the arrays. Choosing that once for all arrays lets every load start before any is waited for. */
+template <int SIZE, bool BACKWARD, bool WIDE>
 struct sample_group {
     uint64_t first;
     uint64_t samples;
 
     template <class T>
-    struct alignas(sizeof(float4)) vector {
-        T items[GROUP];
+    struct alignas(SIZE * sizeof(T)) vector {
+        T items[SIZE];
     };
 
-    __device__ sample_group(uint64_t samples, int rows, int row) : samples(samples) {
-        uint64_t turn =
-            ((uint64_t{blockIdx.x} * WARPS + warp_in_block()) * rows + row) * WARP + lane_index();
-        first = GROUP * (BACKWARD ? uint64_t{gridDim.x} * THREADS * rows - 1 - turn : turn);
+    static __device__ int place(int j) {
+        return BACKWARD ? SIZE - 1 - j : j;
     }
 
-    static __device__ int place(int j) {
-        return BACKWARD ? GROUP - 1 - j : j;
+    __device__ int count() const {
+        return first < samples ? static_cast<int>(lesser<uint64_t>(samples - first, SIZE)) : 0;
     }
 
     /* For arrays with `width` values a sample, gives group `part` of the thread's values. */
     template <class T>
     __device__ void load(const T *array, T *values, T padding = 0, int width = 1,
                          int part = 0) const {
-        uint64_t start = first * width + uint64_t{GROUP} * part;
+        const T *start = array + first * width + SIZE * part;
         vector<T> loaded;
         if (WIDE) {
-            loaded = *reinterpret_cast<const vector<T> *>(array + start);
+            loaded = *reinterpret_cast<const vector<T> *>(start);
         }
-        for (int j = 0; !WIDE && j < GROUP; j++) {
-            loaded.items[j] = start + j < samples * width ? array[start + j] : padding;
+        for (int j = 0; !WIDE && j < SIZE; j++) {
+            loaded.items[j] = (SIZE * part + j) / width < count() ? start[j] : padding;
         }
-        for (int j = 0; j < GROUP; j++) {
+        for (int j = 0; j < SIZE; j++) {
             values[j] = loaded.items[place(j)];
         }
     }
 
     __device__ void store(float *array, const float *values) const {
-        if (WIDE) {
-            *reinterpret_cast<float4 *>(array + first) = {values[place(0)], values[place(1)],
-                                                          values[place(2)], values[place(3)]};
+        vector<float> stored;
+        for (int j = 0; j < SIZE; j++) {
+            stored.items[j] = values[place(j)];
         }
-        for (int j = 0; !WIDE && j < GROUP; j++) {
-            if (first + j < samples) {
-                array[first + j] = values[place(j)];
+        if (WIDE) {
+            *reinterpret_cast<vector<float> *>(array + first) = stored;
+        }
+        for (int j = 0; !WIDE && j < SIZE; j++) {
+            if (j < count()) {
+                array[first + j] = stored.items[j];
             }
         }
     }
 
     /* The rays of the samples that the scan meets just before and just after this group. */
     __device__ uint32_t ray_before(const uint32_t *ray_of_sample) const {
-        return ray_at(ray_of_sample, BACKWARD ? first + GROUP : first - 1);
+        return ray_at(ray_of_sample, BACKWARD ? first + SIZE : first - 1);
     }
 
     __device__ uint32_t ray_after(const uint32_t *ray_of_sample) const {
-        return ray_at(ray_of_sample, BACKWARD ? first - 1 : first + GROUP);
+        return ray_at(ray_of_sample, BACKWARD ? first - 1 : first + SIZE);
     }
 
     __device__ uint32_t ray_at(const uint32_t *ray_of_sample, uint64_t sample) const {
@@ -73,26 +74,11 @@ struct sample_group {
     }
 };
 
-/* This lane's sample among the 32 that the scan meets before the tile, as a part of the scan.
- * sum_at(sample) gives what one sample adds. */
-template <class Sum, bool BACKWARD, class SumAt>
-__device__ thread_part<Sum> load_halo(const uint32_t *ray_of_sample, uint64_t samples, int rows,
-                                      SumAt sum_at) {
-    uint64_t tile_size = uint64_t{THREADS} * GROUP * rows;
-    uint64_t turn = blockIdx.x * tile_size - WARP + lane_index();
-    uint64_t sample = BACKWARD ? gridDim.x * tile_size - 1 - turn : turn;
-    if (warp_in_block() > 0 || sample >= samples) {
-        return {Sum{}, 1};
-    }
-    uint64_t before = BACKWARD ? sample + 1 : sample - 1;
-    uint32_t ray_before = before < samples ? ray_of_sample[before] : NO_RAY;
-    return {sum_at(sample), ray_of_sample[sample] != ray_before ? 1U : 0U};
-}
-
 /* Bit j says that sample j starts a ray. */
-__device__ inline unsigned find_beginnings(const uint32_t *rays, uint32_t ray_before) {
+template <int SIZE>
+__device__ unsigned find_beginnings(const uint32_t *rays, uint32_t ray_before) {
     unsigned begins = rays[0] != ray_before ? 1 : 0;
-    for (int j = 1; j < GROUP; j++) {
+    for (int j = 1; j < SIZE; j++) {
         begins |= rays[j] != rays[j - 1] ? 1U << j : 0;
     }
     return begins;

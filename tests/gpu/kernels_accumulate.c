@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "accumulate_host.h"
 #include "on_gpu.h"
 
@@ -123,7 +125,8 @@ static void one_ray_with_everything(void **state) {
         run_all_passes((int64_t[]){(int64_t)EDGE_SIZES[i]}, 1, false);
     }
     /* Longer than one step of the look-back. */
-    run_all_passes((int64_t[]){0, 5, 100003, 0}, 4, false);
+    run_all_passes((int64_t[]){0, 5, 30011, 0}, 4, false);
+    run_all_passes((int64_t[]){0, 5, 300007, 0}, 4, false);
     /* Enough samples for the larger tiles. */
     int64_t *counts = for_this_test(allocate(300, sizeof *counts));
     for (size_t ray = 0; ray < 300; ray++) {
@@ -132,16 +135,65 @@ static void one_ray_with_everything(void **state) {
     run_all_passes(counts, 300, false);
 }
 
+/* `tuned` takes another form in each. */
+static const size_t SIZE_CLASSES[] = {211, 10007, 270001, 1100009};
+
+static wmk_accumulate_job make_random_job(size_t samples, uint64_t longest, double empty_share) {
+    size_t most_rays = 4 * samples;
+    int64_t *counts = for_this_test(allocate(most_rays, sizeof *counts));
+    size_t rays = 0;
+    for (size_t total = 0; total < samples && rays < most_rays; total += (size_t)counts[rays++]) {
+        counts[rays] = random_fraction() < empty_share ? 0 : 1 + (int64_t)random_below(longest);
+    }
+    return make_job(counts, rays);
+}
+
 static void random_rays(void **state) {
     (void)state;
-    for (int trial = 0; trial < 12; trial++) {
-        uint64_t longest = (uint64_t)2 << trial;
-        size_t rays = 1 + random_below(30000 / longest);
-        int64_t *counts = for_this_test(allocate(rays, sizeof *counts));
-        for (size_t ray = 0; ray < rays; ray++) {
-            counts[ray] = (int64_t)random_below(random_fraction() < 0.3 ? 2 : longest);
+    for (size_t size = 0; size < LENGTH(SIZE_CLASSES); size++) {
+        for (int trial = 0; trial < 13; trial += SIZE_CLASSES[size] < 1000000 ? 1 : 4) {
+            wmk_accumulate_job host = make_random_job(SIZE_CLASSES[size], (uint64_t)1 << trial,
+                                                      trial % 2 == 0 ? 0.7 : 0.1);
+            for (int pass = 0; pass < PASSES; pass++) {
+                run_pass(&host, (wmk_pass)pass, trial % 3 == 2);
+            }
         }
-        run_all_passes(counts, rays, trial % 3 == 0);
+    }
+}
+
+static void rays_may_be_packed_in_any_order(void **state) {
+    (void)state;
+    for (size_t size = 0; size < LENGTH(SIZE_CLASSES); size++) {
+        wmk_accumulate_job host = make_random_job(SIZE_CLASSES[size], 9, 0.3);
+        int64_t *starts = (int64_t *)host.ray_start;
+        uint32_t *ray_of_sample = (uint32_t *)host.ray_of_sample;
+        for (size_t ray = 0; ray < host.rays; ray++) {
+            starts[ray] = (int64_t)host.samples - starts[ray] - host.ray_count[ray];
+            for (int64_t i = 0; i < host.ray_count[ray]; i++) {
+                ray_of_sample[starts[ray] + i] = (uint32_t)ray;
+            }
+        }
+        run_pass(&host, WMK_RENDER, false);
+    }
+}
+
+/* With no absolute tolerance, at thicknesses from 1e-30 to 100. */
+static void a_thin_sample_keeps_its_digits(void **state) {
+    (void)state;
+    wmk_accumulate_job host = make_random_job(4000, 1, 0);
+    host.pass = WMK_RENDER;
+    host.t_start = random_floats(host.samples, 0, 0);
+    host.t_end = random_floats(host.samples, 1, 1);
+    for (size_t i = 0; i < host.samples; i++) {
+        ((float *)host.sigma)[i] = (float)(100 * pow(1e-32, pow(random_fraction(), 2)));
+        host.opacity[i] = (float)-expm1(-(double)host.sigma[i]);
+    }
+    for (int variant = 0; variant < VARIANTS; variant++) {
+        wmk_accumulate_job job = upload_job(&host, false);
+        assert_cuda(launch(variant, &job));
+        assert_floats("opacity", download(job.opacity, job.rays * sizeof(float)), host.opacity,
+                      job.rays, 2e-6, 0);
+        free_device_memory();
     }
 }
 
@@ -211,6 +263,8 @@ int main(void) {
         TEST(no_rays_and_empty_rays),
         TEST(one_ray_with_everything),
         TEST(random_rays),
+        TEST(rays_may_be_packed_in_any_order),
+        TEST(a_thin_sample_keeps_its_digits),
         TEST(a_huge_density_spoils_nothing_before_it),
         TEST(scratch_serves_call_after_call_and_graph_replays),
         TEST(invalid_jobs_are_refused),

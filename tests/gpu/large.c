@@ -41,14 +41,37 @@ static void copy_reaches_the_end(void **state) {
     free_device_memory();
 }
 
-static void accumulate_reaches_the_end(void **state) {
-    (void)state;
-    enum { TAIL = 5000 };
-    require_arrays(4);
+enum { TAIL = 5000 };
+
+/* The second is the tail. `naive` is told that the first is empty, or one thread would walk it. */
+static wmk_accumulate_job two_rays(void) {
     static uint32_t ones[TAIL];
     for (size_t i = 0; i < TAIL; i++) {
         ones[i] = 1;
     }
+    return (wmk_accumulate_job){.samples = FAR + TAIL,
+                                .rays = 2,
+                                .ray_start = upload((int64_t[]){0, (int64_t)FAR}, 16),
+                                .ray_count = upload((int64_t[]){0, TAIL}, 16),
+                                .ray_of_sample = (uint32_t *)with_tail(FAR, ones, TAIL)};
+}
+
+/* False if this version of CUB cannot count so far. */
+static bool accumulate_by(int variant, const wmk_accumulate_job *job) {
+    size_t bytes = wmk_accumulate_tuned_bytes(job);
+    if (variant == 1 && wmk_accumulate_cub(job, NULL, &bytes, NULL) == WMK_UNSUPPORTED) {
+        return false;
+    }
+    wmk_scan_scratch scratch = {on_device(bytes), bytes, 0};
+    assert_cuda(variant == 0   ? wmk_accumulate_naive(job, NULL)
+                : variant == 1 ? wmk_accumulate_cub(job, scratch.memory, &bytes, NULL)
+                               : wmk_accumulate_tuned(job, &scratch, NULL));
+    return true;
+}
+
+static void accumulate_reaches_the_end(void **state) {
+    (void)state;
+    require_arrays(4);
     const float *values = random_floats(TAIL, 0, 0.04);
     wmk_accumulate_job host = {.samples = TAIL,
                                .rays = 1,
@@ -61,32 +84,52 @@ static void accumulate_reaches_the_end(void **state) {
                                .transmittance = values,
                                .out = random_floats(TAIL, 0, 0)};
     const float *device_values = with_tail(FAR, values, TAIL);
-    /* `naive` is told that the first ray is empty, or one thread would walk all of it. */
-    wmk_accumulate_job job = {.samples = FAR + TAIL,
-                              .rays = 2,
-                              .ray_start = upload((int64_t[]){0, (int64_t)FAR}, 16),
-                              .ray_count = upload((int64_t[]){0, TAIL}, 16),
-                              .ray_of_sample = (uint32_t *)with_tail(FAR, ones, TAIL),
-                              .t_start = with_tail(FAR, host.t_start, TAIL),
-                              .t_end = device_values,
-                              .sigma = device_values,
-                              .gradient = device_values,
-                              .transmittance = device_values,
-                              .out = on_device((FAR + TAIL) * sizeof(float))};
+    wmk_accumulate_job job = two_rays();
+    job.t_start = with_tail(FAR, host.t_start, TAIL);
+    job.t_end = job.sigma = job.gradient = job.transmittance = device_values;
+    job.out = on_device((FAR + TAIL) * sizeof(float));
     for (int trial = 0; trial < 6; trial++) {
         job.pass = host.pass = trial < 3 ? WMK_TRANSMITTANCE : WMK_BACKWARD;
         accumulate_on_host(&host);
-        size_t bytes = wmk_accumulate_tuned_bytes(&job);
-        if (trial % 3 == 1 && wmk_accumulate_cub(&job, NULL, &bytes, NULL) == WMK_UNSUPPORTED) {
-            continue;
-        }
-        wmk_scan_scratch scratch = {on_device(bytes), bytes, 0};
         assert_cuda(cudaMemset(job.out + FAR, 0xFF, TAIL * sizeof(float)));
-        assert_cuda(trial % 3 == 0   ? wmk_accumulate_naive(&job, NULL)
-                    : trial % 3 == 1 ? wmk_accumulate_cub(&job, scratch.memory, &bytes, NULL)
-                                     : wmk_accumulate_tuned(&job, &scratch, NULL));
-        assert_floats("out", download(job.out + FAR, TAIL * sizeof(float)), host.out, TAIL, 1e-4,
-                      1e-9);
+        if (accumulate_by(trial % 3, &job)) {
+            assert_floats("out", download(job.out + FAR, TAIL * sizeof(float)), host.out, TAIL,
+                          1e-4, 1e-9);
+        }
+    }
+    free_device_memory();
+}
+
+static void render_reaches_the_end(void **state) {
+    (void)state;
+    require_arrays(7);
+    const float *values = random_floats(TAIL, 0, 0.04);
+    wmk_accumulate_job host = {.pass = WMK_RENDER,
+                               .samples = TAIL,
+                               .rays = 1,
+                               .ray_start = (int64_t[]){0},
+                               .ray_count = (int64_t[]){TAIL},
+                               .t_start = random_floats(TAIL, -0.01, 0),
+                               .t_end = values,
+                               .sigma = values,
+                               .rgb = random_floats(3 * (size_t)TAIL, 0, 1),
+                               .color = (float[3]){0},
+                               .opacity = (float[1]){0},
+                               .depth = (float[1]){0}};
+    accumulate_on_host(&host);
+    wmk_accumulate_job job = two_rays();
+    job.pass = WMK_RENDER;
+    job.t_start = with_tail(FAR, host.t_start, TAIL);
+    job.t_end = job.sigma = with_tail(FAR, values, TAIL);
+    job.rgb = with_tail(3 * FAR, host.rgb, 3 * (size_t)TAIL);
+    job.opacity = on_device(sizeof(float[2]));
+    job.depth = on_device(sizeof(float[2]));
+    for (int variant = 0; variant < 3; variant++) {
+        job.color = upload((float[6]){0}, sizeof(float[6]));
+        if (accumulate_by(variant, &job)) {
+            assert_floats("color", download(job.color + 3, sizeof(float[3])), host.color, 3, 1e-4,
+                          0);
+        }
     }
     free_device_memory();
 }
@@ -147,6 +190,7 @@ int main(void) {
     require_gpu();
     const struct CMUnitTest tests[] = {TEST(copy_reaches_the_end), TEST(transfer_reaches_the_end),
                                        TEST(accumulate_reaches_the_end),
+                                       TEST(render_reaches_the_end),
                                        TEST(knn_reaches_the_last_cloud)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,28 @@
+/* The tuned variant's two kernels. Their boards have room for any smaller job too. */
+#pragma once
+
+#include "accumulate/ray_scan.cuh"
+#include "accumulate/sample_group.cuh"
+#include "accumulate/shading.cuh"
+
+namespace wmk {
+
+size_t scan_board_words(const wmk_accumulate_job &job);
+int launch_scan(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream);
+
+size_t render_board_words(const wmk_accumulate_job &job);
+int launch_render(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream);
+
+/* Of any job up to `samples`, where those up to `small` have one sample a thread. */
+inline uint64_t most_tiles(uint64_t samples, uint64_t small) {
+    return greater(lesser(samples, small), samples / GROUP) / THREADS + 1;
+}
+
+/* All of the samples, or none if an array does not allow wide loads. */
+inline uint64_t aligned_samples(const wmk_accumulate_job &job) {
+    bool aligned = aligned_for_float4(job.ray_of_sample, job.t_start, job.t_end, job.sigma,
+                                      job.gradient, job.transmittance, job.rgb, job.out);
+    return aligned ? job.samples : 0;
+}
+
+} // namespace wmk
