@@ -1,20 +1,53 @@
 /* Builds the tree: orders the points, then makes the boxes from the leaves up. Each step is one
  * short kernel, so below a million points the build is bound by its launches. */
 #include "knn/box_tree.cuh"
+#include "knn/hilbert.cuh"
+
+#include <cub/block/block_merge_sort.cuh>
 
 namespace wmk {
 
-/* A warp makes a leaf, and its block the box above 32 of them. */
-__global__ void __launch_bounds__(WARP *WARP) knn_box_points(wmk_knn_job job, box_tree tree) {
+__device__ inline box box_of(float4 point, bool in_use) {
+    return in_use ? box{point, point} : empty_box();
+}
+
+/* Orders a block's points on a grid over their own box, and gives the index of the thread's new
+ * one. Those in use stay in front. */
+__device__ inline uint32_t sort_branch(float4 point, bool in_use, uint64_t dims) {
+    using block_sort = cub::BlockMergeSort<uint64_t, BRANCH, 1>;
+    __shared__ block_sort::TempStorage memory;
+    constexpr int CURVE_BITS = 30;
+    int bits = lesser(CURVE_BITS / static_cast<int>(dims), MOST_COORDINATE_BITS);
+    uint64_t cell =
+        cell_in<uint32_t>(join_block(join_warp(box_of(point, in_use))), point, dims, bits);
+    uint64_t keys[] = {in_use ? cell << 32 | __float_as_uint(point.w) : UINT64_MAX};
+    block_sort(memory).Sort(keys, [](uint64_t a, uint64_t b) { return a < b; });
+    return static_cast<uint32_t>(keys[0]);
+}
+
+/* A warp makes a leaf, and its block the box above 32 of them. A cloud of one branch gets its
+ * whole order here. */
+__global__ void __launch_bounds__(BRANCH) knn_box_points(wmk_knn_job job, box_tree tree) {
     uint64_t cloud = blockIdx.x / tree.counts[1];
     uint64_t leaf = uint64_t{blockIdx.x % tree.counts[1]} * WARP + warp_in_block();
-    uint64_t point = leaf * WARP + lane_index();
-    box mine = empty_box();
-    if (point < rows_in_use(job.point_lengths, cloud, job.points)) {
-        mine.low = tree.points[cloud * job.points + point];
-        mine.high = mine.low;
+    uint64_t place = leaf * WARP + lane_index();
+    const float *cloud_values = job.point_values + cloud * job.points * job.dims;
+    float4 *points = tree.points + cloud * job.points;
+    bool unordered = tree.counts[1] == 1;
+    bool crowded = tree.crowded != nullptr && tree.crowded[blockIdx.x] != 0;
+    bool in_use = place < rows_in_use(job.point_lengths, cloud, job.points);
+    float4 point = {};
+    if (in_use) {
+        point = unordered ? tree_point(cloud_values, place, job.dims) : points[place];
     }
-    mine = join_warp(mine);
+    if (unordered || crowded) {
+        uint32_t index = sort_branch(point, in_use, job.dims);
+        if (in_use) {
+            point = tree_point(cloud_values, index, job.dims);
+            points[place] = point;
+        }
+    }
+    box mine = join_warp(box_of(point, in_use));
     if (lane_index() == 0 && leaf < tree.counts[0]) {
         tree.boxes[0][cloud * tree.counts[0] + leaf] = mine;
     }
@@ -41,12 +74,13 @@ int build_tree(const wmk_knn_job &job, box_tree &tree, scratch_cutter &scratch, 
         tree.counts[level] = blocks_for(level > 0 ? tree.counts[level - 1] : job.points, WARP);
         tree.boxes[level] = scratch.take<box>(job.batch * tree.counts[level]);
     }
-    WMK_TRY(order_points(job, tree.points, scratch, launch, stream));
+    if (tree.counts[1] > 1) {
+        WMK_TRY(order_points(job, tree, scratch, launch, stream));
+    }
     if (!launch) {
         return 0;
     }
-    knn_box_points<<<blocks_for(job.batch * tree.counts[1], 1), WARP * WARP, 0, stream>>>(job,
-                                                                                          tree);
+    knn_box_points<<<blocks_for(job.batch * tree.counts[1], 1), BRANCH, 0, stream>>>(job, tree);
     if (tree.counts[2] > 1) {
         knn_box_boxes<<<blocks_for(job.batch * tree.counts[2], 1), WARP, 0, stream>>>(tree);
     }

@@ -1,40 +1,17 @@
 /* Orders each cloud along a Hilbert curve through a grid, in one of two ways.
  *
  * A counting sort into about a cell a point is bound by its few launches. It leaves the points of
- * a cell in any order, so every query in a tight cluster visits much of that cluster. A radix sort
- * on a far finer grid has no such weakness, and serves the jobs that are long enough to pay for it.
+ * a cell in any order, and marks the branches where they crowd. Those are then sorted each by
+ * itself, but a query in a tight cluster still visits all the cluster's branches. A radix sort on a
+ * far finer grid has no such weakness, and serves the jobs that are long enough to pay for it.
  */
 #include "knn/box_tree.cuh"
+#include "knn/hilbert.cuh"
 #include "sorter.cuh"
 
 #include <cub/device/device_scan.cuh>
 
 namespace wmk {
-
-/* A float holds 24 bits of a coordinate. */
-constexpr int MOST_COORDINATE_BITS = 24;
-
-/* The position along the curve, by Skilling's transform (2004). */
-template <class Index>
-__device__ Index hilbert_index(uint32_t (&cell)[MOST_TREE_DIMS], int dims, int bits) {
-    for (uint32_t bit = 1U << (bits - 1); bit > 1; bit /= 2) {
-#pragma unroll
-        for (int d = 0; d < static_cast<int>(MOST_TREE_DIMS); d++) {
-            bool inverts = (cell[d] & bit) != 0;
-            uint32_t exchanged = inverts || d >= dims ? 0 : (cell[0] ^ cell[d]) & (bit - 1);
-            cell[0] ^= inverts ? bit - 1 : exchanged;
-            cell[d] ^= exchanged;
-        }
-    }
-    Index index = 0;
-    for (int bit = bits - 1; bit >= 0; bit--) {
-#pragma unroll
-        for (int d = 0; d < static_cast<int>(MOST_TREE_DIMS); d++) {
-            index = d < dims ? index << 1 | ((index ^ cell[d] >> bit) & 1) : index;
-        }
-    }
-    return index;
-}
 
 /* The point of one thread, where each cloud has blocks of its own. */
 struct own_point {
@@ -60,24 +37,7 @@ struct own_point {
     __device__ Index cell_on_curve(uint64_t dims, int bits) const {
         float4 mine = padded_point(cloud_values + lesser(point, count - 1) * dims, dims);
         float4 sample = padded_point(cloud_values + count * threadIdx.x / THREADS * dims, dims);
-        box bounds = join_block(join_warp({sample, sample}));
-        float side = fmaxf(fmaxf(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y),
-                           bounds.high.z - bounds.low.z);
-        auto cells_a_side = static_cast<float>(1U << bits);
-        auto coordinate = [&](float offset) {
-            return static_cast<uint32_t>(
-                fminf(fmaxf(offset * (cells_a_side / side), 0), cells_a_side - 1));
-        };
-        uint32_t cell[] = {coordinate(mine.x - bounds.low.x), coordinate(mine.y - bounds.low.y),
-                           coordinate(mine.z - bounds.low.z)};
-        return hilbert_index<Index>(cell, static_cast<int>(dims), bits);
-    }
-
-    /* Any point of the cloud, as the tree holds it. */
-    __device__ float4 entry(uint64_t index, uint64_t dims) const {
-        float4 result = padded_point(cloud_values + index * dims, dims);
-        result.w = __int_as_float(static_cast<int>(index));
-        return result;
+        return cell_in<Index>(join_block(join_warp({sample, sample})), mine, dims, bits);
     }
 };
 
@@ -104,18 +64,23 @@ __global__ void knn_count_cells(wmk_knn_job job, cell_sort sort) {
     }
 }
 
-__global__ void knn_place_points(wmk_knn_job job, cell_sort sort, float4 *sorted) {
+__global__ void knn_place_points(wmk_knn_job job, cell_sort sort, box_tree tree) {
+    constexpr uint32_t CROWD = 12 * WARP; /* fewer leaves are sooner visited than sorted */
     own_point own(job);
     if (own.point < own.count) {
         const uint32_t *starts = sort.starts + own.cloud * sort.cells;
         uint2 placement = sort.placements[own.row];
-        sorted[own.cloud * job.points + (starts[placement.x] - starts[0]) + placement.y] =
-            own.entry(own.point, job.dims);
+        uint32_t place = starts[placement.x] - starts[0] + placement.y;
+        tree.points[own.cloud * job.points + place] =
+            tree_point(own.cloud_values, own.point, job.dims);
+        if (placement.y >= CROWD) {
+            tree.crowded[own.cloud * tree.counts[1] + place / BRANCH] = 1;
+        }
     }
 }
 
 /* Between a quarter of a cell and two cells a point. */
-static int order_by_counting(const wmk_knn_job &job, float4 *sorted, scratch_cutter &scratch,
+static int order_by_counting(const wmk_knn_job &job, box_tree &tree, scratch_cutter &scratch,
                              bool launch, cudaStream_t stream) {
     cell_sort sort = {1, 0, nullptr, nullptr};
     while ((sort.bits + 1) * job.dims <= MOST_COORDINATE_BITS &&
@@ -124,7 +89,8 @@ static int order_by_counting(const wmk_knn_job &job, float4 *sorted, scratch_cut
     }
     sort.cells = uint64_t{1} << (sort.bits * job.dims);
     auto all_cells = static_cast<int>(job.batch * sort.cells);
-    sort.starts = scratch.take<uint32_t>(all_cells);
+    uint64_t cleared = all_cells + job.batch * tree.counts[1];
+    sort.starts = scratch.take<uint32_t>(cleared);
     sort.placements = scratch.take<uint2>(job.batch * job.points);
     size_t scan_bytes = 0;
     WMK_TRY(cub::DeviceScan::ExclusiveSum(nullptr, scan_bytes, sort.starts, all_cells, stream));
@@ -132,10 +98,11 @@ static int order_by_counting(const wmk_knn_job &job, float4 *sorted, scratch_cut
     if (!launch) {
         return 0;
     }
-    WMK_TRY(cudaMemsetAsync(sort.starts, 0, all_cells * sizeof *sort.starts, stream));
+    tree.crowded = sort.starts + all_cells;
+    WMK_TRY(cudaMemsetAsync(sort.starts, 0, cleared * sizeof *sort.starts, stream));
     knn_count_cells<<<point_blocks(job), THREADS, 0, stream>>>(job, sort);
     WMK_TRY(cub::DeviceScan::ExclusiveSum(for_scan, scan_bytes, sort.starts, all_cells, stream));
-    knn_place_points<<<point_blocks(job), THREADS, 0, stream>>>(job, sort, sorted);
+    knn_place_points<<<point_blocks(job), THREADS, 0, stream>>>(job, sort, tree);
     return cudaGetLastError();
 }
 
@@ -154,11 +121,11 @@ __global__ void knn_make_keys(wmk_knn_job job, int bits, uint64_t *keys, uint32_
 __global__ void knn_gather_points(wmk_knn_job job, const uint32_t *points, float4 *sorted) {
     own_point own(job);
     if (own.point < own.count) {
-        sorted[own.row] = own.entry(points[own.row], job.dims);
+        sorted[own.row] = tree_point(own.cloud_values, points[own.row], job.dims);
     }
 }
 
-static int order_by_radix(const wmk_knn_job &job, float4 *sorted, scratch_cutter &scratch,
+static int order_by_radix(const wmk_knn_job &job, box_tree &tree, scratch_cutter &scratch,
                           bool launch, cudaStream_t stream) {
     constexpr int CURVE_BITS = 40; /* five passes of the sort */
     auto dims = static_cast<int>(job.dims);
@@ -177,7 +144,7 @@ static int order_by_radix(const wmk_knn_job &job, float4 *sorted, scratch_cutter
                                                              points.values.Current());
     WMK_TRY(points.sort(rows, key_bits, stream));
     knn_gather_points<<<point_blocks(job), THREADS, 0, stream>>>(job, points.values.Current(),
-                                                                 sorted);
+                                                                 tree.points);
     return cudaGetLastError();
 }
 
@@ -189,10 +156,10 @@ static bool pays_for_radix(const wmk_knn_job &job) {
     return job.points >= 8192 && search >= 2.4e6 + 3 * batch * static_cast<double>(job.points);
 }
 
-int order_points(const wmk_knn_job &job, float4 *sorted, scratch_cutter &scratch, bool launch,
+int order_points(const wmk_knn_job &job, box_tree &tree, scratch_cutter &scratch, bool launch,
                  cudaStream_t stream) {
     auto *order = pays_for_radix(job) ? order_by_radix : order_by_counting;
-    return order(job, sorted, scratch, launch, stream);
+    return order(job, tree, scratch, launch, stream);
 }
 
 } // namespace wmk

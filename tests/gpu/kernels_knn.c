@@ -1,7 +1,14 @@
 #include "knn_host.h"
 #include "on_gpu.h"
 
-typedef enum cloud_kind { UNIFORM, ON_A_LATTICE, WITH_NAN_AND_INFINITY, RAGGED, KINDS } cloud_kind;
+typedef enum cloud_kind {
+    UNIFORM,
+    ON_A_LATTICE,
+    WITH_NAN_AND_INFINITY,
+    RAGGED,
+    CLUSTERED,
+    KINDS
+} cloud_kind;
 
 enum { VARIANTS = 5, TUNED = 4 };
 
@@ -23,6 +30,8 @@ static float *make_cloud(size_t count, cloud_kind kind) {
     for (size_t i = 0; i < count; i++) {
         if (kind == ON_A_LATTICE) {
             values[i] = 5000 + floorf(6 * values[i]);
+        } else if (kind == CLUSTERED) {
+            values[i] += 100 * (float)random_below(2);
         } else if (kind == WITH_NAN_AND_INFINITY && random_below(100) == 0) {
             values[i] = strange[random_below(LENGTH(strange))];
         }
@@ -116,10 +125,9 @@ static void random_shapes(void **state) {
 
 static void the_tree_finds_what_brute_force_does(void **state) {
     (void)state;
-    const wmk_knn_job shapes[] = {{1, 4001, 4019, 3, 8, 2},
-                                  {5, 1201, 1153, 2, 32, 1},
-                                  {2, 161, 40009, 3, 33, 2},
-                                  {3, 3000, 3000, 1, 1, 2},
+    const wmk_knn_job shapes[] = {{1, 4001, 4019, 3, 8, 2},   {5, 1201, 1153, 2, 32, 1},
+                                  {2, 161, 40009, 3, 33, 2},  {3, 3000, 3000, 1, 1, 2},
+                                  {17, 1021, 1024, 3, 16, 2}, {40, 701, 521, 2, 5, 1},
                                   {1, 80, 100003, 3, 200, 1}};
     for (size_t i = 0; i < LENGTH(shapes); i++) {
         assert_true(wmk_knn_tuned_prunes(&shapes[i]));
@@ -134,7 +142,8 @@ static void long_searches_order_their_points_finely(void **state) {
     const wmk_knn_job shapes[KINDS] = {[UNIFORM] = {2, 13001, 8209, 3, 100, 2},
                                        [ON_A_LATTICE] = {1, 26003, 8192, 1, 100, 1},
                                        [WITH_NAN_AND_INFINITY] = {1, 26003, 8209, 2, 100, 2},
-                                       [RAGGED] = {5, 5303, 8209, 3, 100, 1}};
+                                       [RAGGED] = {5, 5303, 8209, 3, 100, 1},
+                                       [CLUSTERED] = {1, 26003, 8209, 3, 100, 2}};
     for (int kind = 0; kind < KINDS; kind++) {
         assert_true(wmk_knn_tuned_prunes(&shapes[kind]));
         assert_int_equal(search(shapes[kind], (cloud_kind)kind, TUNED), 1);
