@@ -3,26 +3,46 @@
 #include "knn/box_tree.cuh"
 #include "knn/hilbert.cuh"
 
-#include <cub/block/block_merge_sort.cuh>
-
 namespace wmk {
 
 __device__ inline box box_of(float4 point, bool in_use) {
     return in_use ? box{point, point} : empty_box();
 }
 
+/* A bitonic sort of one key a thread. Most of its steps stay within a warp, which CUB's block sorts
+ * make no use of at one key a thread. */
+__device__ inline uint64_t sort_in_block(uint64_t key) {
+    __shared__ uint64_t keys[2][BRANCH];
+    int side = 0;
+#pragma unroll
+    for (unsigned run = 2; run <= BRANCH; run *= 2) {
+#pragma unroll
+        for (unsigned distance = run / 2; distance > 0; distance /= 2) {
+            unsigned partner = distance == run / 2 ? run - 1 : distance;
+            uint64_t other = 0;
+            if (distance < WARP) {
+                other = __shfl_xor_sync(ALL_LANES, key, static_cast<int>(partner));
+            } else {
+                side ^= 1;
+                keys[side][threadIdx.x] = key;
+                __syncthreads();
+                other = keys[side][threadIdx.x ^ partner];
+            }
+            key = (other < key) == ((threadIdx.x & distance) == 0) ? other : key;
+        }
+    }
+    return key;
+}
+
 /* Orders a block's points on a grid over their own box, and gives the index of the thread's new
  * one. Those in use stay in front. */
 __device__ inline uint32_t sort_branch(float4 point, bool in_use, uint64_t dims) {
-    using block_sort = cub::BlockMergeSort<uint64_t, BRANCH, 1>;
-    __shared__ block_sort::TempStorage memory;
     constexpr int CURVE_BITS = 30;
     int bits = lesser(CURVE_BITS / static_cast<int>(dims), MOST_COORDINATE_BITS);
     uint64_t cell =
         cell_in<uint32_t>(join_block(join_warp(box_of(point, in_use))), point, dims, bits);
-    uint64_t keys[] = {in_use ? cell << 32 | __float_as_uint(point.w) : UINT64_MAX};
-    block_sort(memory).Sort(keys, [](uint64_t a, uint64_t b) { return a < b; });
-    return static_cast<uint32_t>(keys[0]);
+    return static_cast<uint32_t>(
+        sort_in_block(in_use ? cell << 32 | __float_as_uint(point.w) : UINT64_MAX));
 }
 
 /* A warp makes a leaf, and its block the box above 32 of them. A cloud of one branch gets its

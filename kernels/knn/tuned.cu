@@ -1,6 +1,6 @@
 /* Chooses among three methods by the whole shape: a thread a query where clouds are tiny, a tree
  * in up to three dimensions, and tiles otherwise. */
-#include "knn/tuned.cuh"
+#include "knn/box_tree.cuh"
 
 #include <algorithm>
 
@@ -46,8 +46,10 @@ struct estimates {
                (points > 512 ? 4 : 0);
     }
 
+    /* A cloud of one branch takes a single launch to build, and as long however few its points. */
     double by_tree(double batch) const {
-        return 19 + 1e-6 * (rows * (350 + 55 * k) + 100 * batch * points);
+        double build = points <= BRANCH ? 15 + 0.08 * batch : 19 + 1e-4 * batch * points;
+        return build + 1e-6 * rows * (350 + 55 * k);
     }
 };
 
