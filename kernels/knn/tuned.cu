@@ -42,8 +42,9 @@ struct estimates {
         double block = rows / batch <= 8 || rows <= 4096 ? 8 : 32;
         double row = (block == 8 ? 1900 : 600) + 60 * k +
                      std::max(points, 128.0) * (0.65 + 0.07 * dims + 0.03 * k);
-        return 2.2 + 1e-6 * batch * std::ceil(rows / batch / block) * block * row +
-               (points > 512 ? 4 : 0);
+        double all_blocks = 1e-6 * batch * std::ceil(rows / batch / block) * block * row;
+        double one_block = block == 8 ? 1.9 : 9;
+        return 2.2 + std::max(all_blocks, one_block) + (points > 512 ? 4 : 0);
     }
 
     /* A cloud of one branch takes a single launch to build, and as long however few its points. */
