@@ -164,18 +164,30 @@ __device__ inline void fill_empty_rays(const wmk_accumulate_job &job, uint64_t f
     }
 }
 
-/* The first `lead` blocks are tiles, and the fillers are spread evenly among the rest. */
+/* Empty rays share sectors with their neighbours, so a filler should run while those are in the
+ * cache. Fillers are therefore mixed among the tiles, except the last: what those write stays in
+ * the cache, and their fillers go behind them, where SMs fall idle. */
 struct block_order {
-    uint32_t lead;
-    uint64_t filler_share; /* in units of 2^-32, rounded up */
+    static constexpr uint32_t LAST_TILES = 768;
+    uint32_t tiles;
+    uint32_t mixed_blocks = 0;
+    uint32_t filler_share = 0; /* of those, in units of 2^-32 */
+
+    block_order(uint32_t tiles, uint64_t fillers) : tiles(tiles) {
+        if (tiles > LAST_TILES) {
+            mixed_blocks = tiles - LAST_TILES + fillers * (tiles - LAST_TILES) / tiles;
+            filler_share = (fillers << 32) / (tiles + fillers);
+        }
+    }
 
     __device__ uint32_t fillers_before(uint32_t block) const {
-        return (greater(block, lead) - lead) * filler_share >> 32;
+        return greater(__umulhi(lesser(block, mixed_blocks), filler_share),
+                       greater(block, tiles) - tiles);
     }
 };
 
 template <int SIZE>
-__global__ void __launch_bounds__(RENDER_THREADS)
+__global__ void __launch_bounds__(RENDER_THREADS, 3)
     render_samples(wmk_accumulate_job job, uint64_t wide_samples, block_order order,
                    tile_board board) {
     __shared__ row_memory<SIZE> rows[WARPS];
@@ -203,18 +215,13 @@ __global__ void __launch_bounds__(RENDER_THREADS)
     render_row(job, own, rows[warp_in_block()]);
 }
 
-/* Empty rays share sectors with their neighbours, so a filler should run while those are in the
- * cache. Where they all fit in it, fillers go last, to leave the tiles evenly spread over the SMs.
- */
 template <int SIZE>
 static int launch(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream) {
     constexpr uint64_t ROW = uint64_t{WARP} * SIZE;
-    uint64_t tiles = blocks_for(job.samples, WARPS * ROW);
+    uint32_t tiles = blocks_for(job.samples, WARPS * ROW);
     uint64_t fillers = blocks_for(job.rays, uint64_t{RENDER_THREADS} * RAYS_A_THREAD);
-    auto lead = static_cast<uint32_t>(job.samples < (1 << 20) ? tiles : 0);
-    block_order order = {lead, divide_up(fillers << 32, tiles + fillers - lead)};
     render_samples<SIZE><<<blocks_for(tiles + fillers, 1), RENDER_THREADS, 0, stream>>>(
-        job, aligned_samples(job) / ROW * ROW, order, board);
+        job, aligned_samples(job) / ROW * ROW, {tiles, fillers}, board);
     return cudaGetLastError();
 }
 
