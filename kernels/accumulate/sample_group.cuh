@@ -9,8 +9,9 @@ constexpr int GROUP = 4;
 constexpr uint32_t NO_RAY = UINT32_MAX;
 
 /* A BACKWARD scan meets the samples last to first. A WIDE group is aligned and lies wholly within
- * the arrays. Choosing that once for all arrays lets every load start before any is waited for. */
-template <int SIZE, bool BACKWARD, bool WIDE>
+ * the arrays. Choosing that once for all arrays lets every load start before any is waited for.
+ * What a STREAMED group loads is the first to leave the cache. */
+template <int SIZE, bool BACKWARD, bool WIDE, bool STREAMED = false>
 struct sample_group {
     uint64_t first;
     uint64_t samples;
@@ -34,7 +35,11 @@ struct sample_group {
                          int part = 0) const {
         const T *start = array + first * width + SIZE * part;
         vector<T> loaded;
-        if (WIDE) {
+        if constexpr (STREAMED) {
+            static_assert(WIDE && sizeof loaded == sizeof(uint4));
+            uint4 bits = __ldcs(reinterpret_cast<const uint4 *>(start));
+            memcpy(&loaded, &bits, sizeof bits);
+        } else if (WIDE) {
             loaded = *reinterpret_cast<const vector<T> *>(start);
         }
         for (int j = 0; !WIDE && j < SIZE; j++) {

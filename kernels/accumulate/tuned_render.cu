@@ -208,7 +208,7 @@ __global__ void __launch_bounds__(RENDER_THREADS, 3)
     uint64_t first = tile_start + uint64_t{threadIdx.x} * SIZE;
     own_samples<SIZE> own;
     if (SIZE > 1 && first < wide_samples) {
-        own.template load<true>(job, first);
+        own.template load<(SIZE > 1)>(job, first);
     } else {
         own.template load<false>(job, first);
     }
