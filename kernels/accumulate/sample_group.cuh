@@ -8,6 +8,15 @@ namespace wmk {
 constexpr int GROUP = 4;
 constexpr uint32_t NO_RAY = UINT32_MAX;
 
+/* This is __ldcs, which Clang's CUDA headers lack. */
+__device__ inline uint4 load_streamed(const void *address) {
+    uint4 bits;
+    asm("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"
+        : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
+        : "l"(address));
+    return bits;
+}
+
 /* A BACKWARD scan meets the samples last to first. A WIDE group is aligned and lies wholly within
  * the arrays. Choosing that once for all arrays lets every load start before any is waited for.
  * What a STREAMED group loads is the first to leave the cache. */
@@ -37,7 +46,7 @@ struct sample_group {
         vector<T> loaded;
         if constexpr (STREAMED) {
             static_assert(WIDE && sizeof loaded == sizeof(uint4));
-            uint4 bits = __ldcs(reinterpret_cast<const uint4 *>(start));
+            uint4 bits = load_streamed(start);
             memcpy(&loaded, &bits, sizeof bits);
         } else if (WIDE) {
             loaded = *reinterpret_cast<const vector<T> *>(start);
