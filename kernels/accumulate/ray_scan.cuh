@@ -19,6 +19,15 @@ constexpr int WARPS = THREADS / WARP;
 /* One in so many tiles inside a long ray passes the whole sum on, to keep look-backs short. */
 constexpr unsigned RELAY_TILES = 4;
 
+struct plain_sum {
+    static constexpr int PARTS = 1;
+    float parts[PARTS];
+
+    static __device__ plain_sum join(const plain_sum &earlier, const plain_sum &later) {
+        return {earlier.parts[0] + later.parts[0]};
+    }
+};
+
 /* Each tile's sum since the start of its last ray. Every float shares a word with the launch's
  * ticket and a status, so it needs no fence, and what earlier launches left reads as not yet. */
 struct tile_board {
@@ -114,6 +123,17 @@ __device__ Sum look_back(const tile_board &board, uint32_t from) {
             return sum;
         }
     }
+}
+
+/* The two sides of a barrier at which only the warps that need the rows wait. */
+template <int BLOCK>
+__device__ void hand_over_row() {
+    asm volatile("barrier.arrive 1, %0;" ::"n"(BLOCK) : "memory");
+}
+
+template <int BLOCK>
+__device__ void wait_for_rows() {
+    asm volatile("barrier.sync 1, %0;" ::"n"(BLOCK) : "memory");
 }
 
 /* Some neighbouring samples. `begins` is not 0 if a ray begins among them. */

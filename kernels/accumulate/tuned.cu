@@ -21,8 +21,8 @@ static int take_ticket(wmk_scan_scratch &scratch, cudaStream_t stream, uint32_t 
 
 size_t wmk_accumulate_tuned_bytes(const wmk_accumulate_job *job) {
     using namespace wmk;
-    return (job->pass == WMK_RENDER ? render_board_words : scan_board_words)(*job) *
-           sizeof(uint64_t);
+    size_t words = (job->pass == WMK_RENDER ? render_board_words : scan_board_words)(*job);
+    return greater(words, small_board_words(*job)) * sizeof(uint64_t);
 }
 
 int wmk_accumulate_tuned(const wmk_accumulate_job *job, wmk_scan_scratch *scratch,
@@ -38,5 +38,8 @@ int wmk_accumulate_tuned(const wmk_accumulate_job *job, wmk_scan_scratch *scratc
     }
     tile_board board = {static_cast<unsigned long long *>(scratch->memory), 0};
     WMK_TRY(take_ticket(*scratch, stream, board.ticket));
+    if (is_small(*job)) {
+        return launch_small(*job, board, stream);
+    }
     return (job->pass == WMK_RENDER ? launch_render : launch_scan)(*job, board, stream);
 }

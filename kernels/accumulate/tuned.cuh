@@ -1,4 +1,4 @@
-/* The tuned variant's two kernels. Their boards have room for any smaller job too. */
+/* The tuned variant's kernels. Their boards have room for any smaller job too. */
 #pragma once
 
 #include "accumulate/ray_scan.cuh"
@@ -7,16 +7,15 @@
 
 namespace wmk {
 
+bool is_small(const wmk_accumulate_job &job);
+size_t small_board_words(const wmk_accumulate_job &job);
+int launch_small(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream);
+
 size_t scan_board_words(const wmk_accumulate_job &job);
 int launch_scan(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream);
 
 size_t render_board_words(const wmk_accumulate_job &job);
 int launch_render(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream);
-
-/* Of any job up to `samples`, where those up to `small` have one sample a thread. */
-inline uint64_t most_tiles(uint64_t samples, uint64_t small) {
-    return greater(lesser(samples, small), samples / GROUP) / THREADS + 1;
-}
 
 /* All of the samples, or none if an array does not allow wide loads. */
 inline uint64_t aligned_samples(const wmk_accumulate_job &job) {

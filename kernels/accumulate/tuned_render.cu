@@ -24,15 +24,6 @@ struct row_memory {
     uint32_t open_ray; /* the first of them if it began before the row, or NO_RAY */
 };
 
-/* The two sides of a barrier at which only the closing warp waits. */
-__device__ inline void hand_over_row() {
-    asm volatile("barrier.arrive 1, %0;" ::"n"(RENDER_THREADS) : "memory");
-}
-
-__device__ inline void wait_for_rows() {
-    asm volatile("barrier.sync 1, %0;" ::"n"(RENDER_THREADS) : "memory");
-}
-
 template <int SIZE>
 __device__ int count_in_earlier_lanes(unsigned bits) {
     int count = 0;
@@ -79,7 +70,7 @@ __device__ void render_row(const wmk_accumulate_job &job, const own_samples<SIZE
         row.open_ray = open && count > 0 ? own.rays[0] : NO_RAY;
     }
     __syncwarp();
-    hand_over_row();
+    hand_over_row<RENDER_THREADS>();
 #pragma unroll
     for (int turn = 0; turn < SIZE && turn * WARP < count; turn++) {
         place = turn * WARP + lane_index();
@@ -106,7 +97,7 @@ __device__ inline void render_row(const wmk_accumulate_job &job, const own_sampl
     if (lane_index() == 0) {
         row.open_ray = has_open_ray ? own.rays[0] : NO_RAY;
     }
-    hand_over_row();
+    hand_over_row<RENDER_THREADS>();
     if (ends && !ends_open_ray) {
         store_finished(job, {scan.inclusive, own.rays[0]});
     }
@@ -121,7 +112,7 @@ __device__ void close_tile(const wmk_accumulate_job &job, const own_samples<1> &
     halo.run(halo_sample.layer(job, 0), tile == 0 || halo_sample.rays[0] != halo_sample.ray_before);
     segment<layers> mine = {halo.beginners != 0 ? from_lane(halo.inclusive, WARP - 1) : layers{},
                             halo.beginners};
-    wait_for_rows();
+    wait_for_rows<RENDER_THREADS>();
     mine = lane > 0 ? rows[lesser(lane, WARPS) - 1].tail : mine;
     uint32_t ray = lane < WARPS ? rows[lane].open_ray : NO_RAY;
     layers rest = rows[lesser(lane, WARPS - 1)].finished[0].sum;
@@ -234,7 +225,8 @@ int launch_render(const wmk_accumulate_job &job, tile_board board, cudaStream_t 
 }
 
 size_t render_board_words(const wmk_accumulate_job &job) {
-    return most_tiles(job.samples, 2 * SMALL_RENDER) * layers::PARTS;
+    uint64_t groups = greater(lesser(job.samples, 2 * SMALL_RENDER), job.samples / GROUP);
+    return (groups / THREADS + 1) * layers::PARTS;
 }
 
 } // namespace wmk

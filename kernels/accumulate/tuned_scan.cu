@@ -3,27 +3,19 @@
 
 namespace wmk {
 
-struct plain_sum {
-    static constexpr int PARTS = 1;
-    float parts[PARTS];
-
-    static __device__ plain_sum join(const plain_sum &earlier, const plain_sum &later) {
-        return {earlier.parts[0] + later.parts[0]};
-    }
-};
-
-template <bool BACKWARD, int SIZE, int ROWS, bool WIDE>
-__device__ sample_group<SIZE, BACKWARD, WIDE> group_in_row(const wmk_accumulate_job &job, int row) {
+template <bool BACKWARD, int ROWS, bool WIDE>
+__device__ sample_group<GROUP, BACKWARD, WIDE> group_in_row(const wmk_accumulate_job &job,
+                                                            int row) {
     uint64_t turn =
         ((uint64_t{blockIdx.x} * WARPS + warp_in_block()) * ROWS + row) * WARP + lane_index();
-    return {SIZE * (BACKWARD ? uint64_t{gridDim.x} * THREADS * ROWS - 1 - turn : turn),
+    return {GROUP * (BACKWARD ? uint64_t{gridDim.x} * THREADS * ROWS - 1 - turn : turn),
             job.samples};
 }
 
 /* This lane's sample among the 32 that the scan meets before the tile. */
-template <bool BACKWARD, int SIZE, int ROWS>
+template <bool BACKWARD, int ROWS>
 __device__ segment<plain_sum> load_halo(const wmk_accumulate_job &job) {
-    uint64_t tile_size = uint64_t{THREADS} * SIZE * ROWS;
+    uint64_t tile_size = uint64_t{THREADS} * GROUP * ROWS;
     uint64_t turn = blockIdx.x * tile_size - WARP + lane_index();
     uint64_t i = BACKWARD ? gridDim.x * tile_size - 1 - turn : turn;
     if (warp_in_block() > 0 || i >= job.samples) {
@@ -87,17 +79,17 @@ __device__ void scan_rays(segment<Sum> (&parts)[ROWS], const segment<Sum> &halo,
     }
 }
 
-template <bool BACKWARD, int SIZE, int ROWS, bool WIDE>
+template <bool BACKWARD, int ROWS, bool WIDE>
 __device__ void scan_tile(const wmk_accumulate_job &job, const tile_board &board) {
-    uint32_t rays[ROWS][SIZE];
+    uint32_t rays[ROWS][GROUP];
     uint32_t ray_before[ROWS];
-    float starts[ROWS][SIZE];
-    float lengths[ROWS][SIZE];
-    float values[ROWS][SIZE];
-    float factors[ROWS][SIZE];
+    float starts[ROWS][GROUP];
+    float lengths[ROWS][GROUP];
+    float values[ROWS][GROUP];
+    float factors[ROWS][GROUP];
 #pragma unroll
     for (int row = 0; row < ROWS; row++) {
-        auto group = group_in_row<BACKWARD, SIZE, ROWS, WIDE>(job, row);
+        auto group = group_in_row<BACKWARD, ROWS, WIDE>(job, row);
         ray_before[row] = group.ray_before(job.ray_of_sample);
         group.load(job.ray_of_sample, rays[row], NO_RAY);
         group.load(job.t_start, starts[row]);
@@ -107,13 +99,13 @@ __device__ void scan_tile(const wmk_accumulate_job &job, const tile_board &board
             group.load(job.transmittance, factors[row]);
         }
     }
-    segment<plain_sum> halo = load_halo<BACKWARD, SIZE, ROWS>(job);
+    segment<plain_sum> halo = load_halo<BACKWARD, ROWS>(job);
     segment<plain_sum> parts[ROWS] = {};
 #pragma unroll
     for (int row = 0; row < ROWS; row++) {
-        parts[row].begins = find_beginnings<SIZE>(rays[row], ray_before[row]);
+        parts[row].begins = find_beginnings<GROUP>(rays[row], ray_before[row]);
         float &tail = parts[row].sum.parts[0];
-        for (int j = 0; j < SIZE; j++) {
+        for (int j = 0; j < GROUP; j++) {
             lengths[row][j] -= starts[row][j];
             values[row][j] *= BACKWARD ? factors[row][j] : lengths[row][j];
             tail = (has_bit(parts[row].begins, j) ? 0 : tail) + values[row][j];
@@ -123,13 +115,13 @@ __device__ void scan_tile(const wmk_accumulate_job &job, const tile_board &board
 #pragma unroll
     for (int row = 0; row < ROWS; row++) {
         float before = parts[row].sum.parts[0];
-        float results[SIZE];
-        for (int j = 0; j < SIZE; j++) {
+        float results[GROUP];
+        for (int j = 0; j < GROUP; j++) {
             before = has_bit(parts[row].begins, j) ? 0 : before;
             results[j] = BACKWARD ? -lengths[row][j] * before : expf(-before);
             before += values[row][j];
         }
-        group_in_row<BACKWARD, SIZE, ROWS, WIDE>(job, row).store(job.out, results);
+        group_in_row<BACKWARD, ROWS, WIDE>(job, row).store(job.out, results);
     }
 }
 
@@ -141,40 +133,33 @@ constexpr int FORWARD_BLOCKS = 5;
 constexpr int FORWARD_BLOCKS = 4;
 #endif
 
-template <bool BACKWARD, int SIZE, int ROWS>
+template <bool BACKWARD, int ROWS>
 __global__ void __launch_bounds__(THREADS, BACKWARD ? 4 : FORWARD_BLOCKS)
     scan_samples(wmk_accumulate_job job, uint64_t wide_tiles, tile_board board) {
-    if (SIZE > 1 && (BACKWARD ? gridDim.x - 1 - blockIdx.x : blockIdx.x) < wide_tiles) {
-        scan_tile<BACKWARD, SIZE, ROWS, true>(job, board);
+    if ((BACKWARD ? gridDim.x - 1 - blockIdx.x : blockIdx.x) < wide_tiles) {
+        scan_tile<BACKWARD, ROWS, true>(job, board);
     } else {
-        scan_tile<BACKWARD, SIZE, ROWS, false>(job, board);
+        scan_tile<BACKWARD, ROWS, false>(job, board);
     }
 }
 
-template <int SIZE, int ROWS>
+template <int ROWS>
 static int launch(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream) {
-    uint64_t tile_size = uint64_t{THREADS} * SIZE * ROWS;
-    auto *kernel =
-        job.pass == WMK_BACKWARD ? scan_samples<true, SIZE, ROWS> : scan_samples<false, SIZE, ROWS>;
+    uint64_t tile_size = uint64_t{THREADS} * GROUP * ROWS;
+    auto *kernel = job.pass == WMK_BACKWARD ? scan_samples<true, ROWS> : scan_samples<false, ROWS>;
     kernel<<<blocks_for(job.samples, tile_size), THREADS, 0, stream>>>(
         job, aligned_samples(job) / tile_size, board);
     return cudaGetLastError();
 }
 
-/* One sample a thread is faster while a single block holds them all. */
-constexpr uint64_t SMALL_SCAN = THREADS;
-
 /* Two rows keep enough loads in flight to cover the look-back, but leave a small job too few
  * blocks. */
 int launch_scan(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream) {
-    if (job.samples <= SMALL_SCAN) {
-        return launch<1, 1>(job, board, stream);
-    }
-    return (job.samples < (1 << 20) ? launch<GROUP, 1> : launch<GROUP, 2>)(job, board, stream);
+    return (job.samples < (1 << 20) ? launch<1> : launch<2>)(job, board, stream);
 }
 
 size_t scan_board_words(const wmk_accumulate_job &job) {
-    return most_tiles(job.samples, SMALL_SCAN) * plain_sum::PARTS;
+    return (job.samples / GROUP / THREADS + 1) * plain_sum::PARTS;
 }
 
 } // namespace wmk

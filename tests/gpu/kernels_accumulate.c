@@ -135,8 +135,22 @@ static void one_ray_with_everything(void **state) {
     run_all_passes(counts, 300, false);
 }
 
+/* Short rays on average lead `tuned` to its kernels for small jobs, unless they are very many. */
+static void long_rays_among_short_ones(void **state) {
+    (void)state;
+    const size_t ray_counts[] = {40009, 310019};
+    for (size_t i = 0; i < LENGTH(ray_counts); i++) {
+        int64_t *counts = for_this_test(allocate(ray_counts[i], sizeof *counts));
+        for (size_t ray = 0; ray < 4000; ray++) {
+            counts[random_below(ray_counts[i])] = (int64_t)random_below(ray % 100 == 0 ? 500 : 12);
+        }
+        counts[777] = 30011;
+        run_all_passes(counts, ray_counts[i], false);
+    }
+}
+
 /* `tuned` takes another form in each. */
-static const size_t SIZE_CLASSES[] = {211, 10007, 270001, 1100009};
+static const size_t SIZE_CLASSES[] = {211, 8009, 50021, 270001, 1100009};
 
 static wmk_accumulate_job make_random_job(size_t samples, uint64_t longest, double empty_share) {
     size_t most_rays = 4 * samples;
@@ -262,6 +276,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(no_rays_and_empty_rays),
         TEST(one_ray_with_everything),
+        TEST(long_rays_among_short_ones),
         TEST(random_rays),
         TEST(rays_may_be_packed_in_any_order),
         TEST(a_thin_sample_keeps_its_digits),
