@@ -54,7 +54,7 @@ static void a_run_shows_winners_charts_samples_and_kernels(void **state) {
                "column(cases, 2), all('rect', details).length, details.textContent.includes('as "
                "fast as generic'),"
                "all('th', details)[0].textContent, all('nav a').at(-1).textContent];"),
-        "true|true|866 µs|5|true|kernel|Environment");
+        "true|true|820 µs|5|true|kernel|Environment");
 }
 
 static void ten_thousand_cases_sort_and_filter_in_few_rows(void **state) {
