@@ -1,4 +1,4 @@
-/* A round trip over the bus: what do pinning and pipelining buy? */
+/* A round trip over the bus: what do pinning, pipelining and mapping buy? */
 #include "transfer/transfer.h"
 
 #include "common.h"
@@ -37,6 +37,11 @@ static void pin(wm_case *c) {
     wm_cuda(c, wmk_transfer_pin(job_of(c)));
 }
 
+static void pin_without_staging(wm_case *c) {
+    *job_of(c) = (wmk_transfer_job){wm_host(c, "in"), wm_host(c, "out"), NULL, wm_count(c, "out")};
+    wm_cuda(c, wmk_transfer_pin(job_of(c)));
+}
+
 static void unpin(wm_case *c) {
     wm_cuda(c, wmk_transfer_unpin(job_of(c)));
 }
@@ -53,11 +58,16 @@ static void pipelined(wm_case *c) {
     wm_cuda(c, wmk_transfer_pipelined(job_of(c), wm_axis_size(c, "chunks"), streams));
 }
 
-WM_SUITE(transfer, .description = "pageable, pinned and pipelined round trips to the device",
+static void mapped(wm_case *c) {
+    wm_cuda(c, wmk_transfer_mapped(job_of(c), wm_stream(c)));
+}
+
+WM_SUITE(transfer, .description = "pageable, pinned, pipelined and mapped round trips",
          .axes = {{"bytes", "2^12:2^28:x4"}, {"chunks", "16", "1:"}},
          .points = {"chunks=16", "bytes=2^26 chunks=1:256:x2"}, .metric = WM_METRIC_WALL,
          .setup = setup, .reference = on_host,
          .variants = {{"pageable", whole, prepare},
                       {"pinned", whole, pin, .release = unpin},
                       {"pipelined", pipelined, pin, .release = unpin},
+                      {"mapped", mapped, pin_without_staging, .release = unpin},
                       {"host", on_host, .host = true}});

@@ -21,6 +21,9 @@ WMK_API int wmk_transfer_whole(const wmk_transfer_job *job, wmk_stream stream);
 WMK_API int wmk_transfer_pipelined(const wmk_transfer_job *job, uint64_t chunks,
                                    const wmk_stream *streams);
 
+/* With no copy and no `staging`. The host memory must be pinned, and aligned to 16 bytes. */
+WMK_API int wmk_transfer_mapped(const wmk_transfer_job *job, wmk_stream stream);
+
 /* Pins the job's host memory, and lets it go. Both take far longer than a transfer. */
 WMK_API int wmk_transfer_pin(const wmk_transfer_job *job);
 WMK_API int wmk_transfer_unpin(const wmk_transfer_job *job);
