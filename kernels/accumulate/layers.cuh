@@ -26,8 +26,7 @@ __device__ inline float quick_opacity_of(float x) {
     return fabsf(x) < 0.2F ? series : 1 - passing;
 }
 
-/* All that rendering reads of a thread's samples. Streaming them leaves the cache to the rays,
- * whose sectors are written piecemeal. */
+/* All that rendering reads of a thread's samples. */
 template <int SIZE>
 struct own_samples {
     uint32_t ray_before;
@@ -37,9 +36,8 @@ struct own_samples {
     float sigmas[SIZE];
     float rgb[3 * SIZE];
 
-    template <bool WIDE>
-    __device__ void load(const wmk_accumulate_job &job, uint64_t first) {
-        sample_group<SIZE, false, WIDE, WIDE> group = {first, job.samples};
+    template <class Group>
+    __device__ void load(const wmk_accumulate_job &job, const Group &group) {
         ray_before = group.ray_before(job.ray_of_sample);
         rays[SIZE] = group.ray_after(job.ray_of_sample);
         group.load(job.ray_of_sample, rays, NO_RAY);

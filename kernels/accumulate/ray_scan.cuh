@@ -96,10 +96,14 @@ struct lane_scan {
         return beginners << (WARP - 1 - lane_index()) == 0;
     }
 
+    __device__ bool none_begin_before(int lane) const {
+        return (beginners & ((1U << lane) - 1)) == 0;
+    }
+
     /* What reaches this lane from earlier ones, given what reaches the warp. */
     __device__ Sum carry(const Sum &into_warp) const {
         Sum earlier = from_lane(inclusive, lane_index() - 1);
-        bool open = (beginners & ((1U << lane_index()) - 1)) == 0;
+        bool open = none_begin_before(lane_index());
         return Sum::join(open ? into_warp : Sum{}, lane_index() > 0 ? earlier : Sum{});
     }
 };
@@ -123,6 +127,26 @@ __device__ Sum look_back(const tile_board &board, uint32_t from) {
             return sum;
         }
     }
+}
+
+/* A warp has scanned the tile's rows. The lane that `publishes`, if any, holds the last of them.
+ * Returns what reaches the tile from earlier ones, if any lane `wants` that. */
+template <class Sum>
+__device__ Sum exchange_sums(const tile_board &board, uint32_t tile, const lane_scan<Sum> &rows,
+                             bool publishes, bool wants) {
+    if (publishes) {
+        board.publish(tile, rows.reaches_back() ? tile_board::WITHIN_TILE : tile_board::WHOLE,
+                      rows.inclusive);
+    }
+    bool relays = publishes && rows.reaches_back() && tile % RELAY_TILES == 0;
+    if (!__any_sync(ALL_LANES, relays || wants)) {
+        return {};
+    }
+    Sum into_tile = look_back<Sum>(board, tile);
+    if (relays) {
+        board.publish(tile, tile_board::WHOLE, Sum::join(into_tile, rows.inclusive));
+    }
+    return into_tile;
 }
 
 /* The two sides of a barrier at which only the warps that need the rows wait. */

@@ -128,17 +128,18 @@ static void one_ray_with_everything(void **state) {
     run_all_passes((int64_t[]){0, 5, 30011, 0}, 4, false);
     run_all_passes((int64_t[]){0, 5, 300007, 0}, 4, false);
     /* Enough samples for the larger tiles. */
-    int64_t *counts = for_this_test(allocate(300, sizeof *counts));
-    for (size_t ray = 0; ray < 300; ray++) {
+    enum { RAYS = 550 };
+    int64_t *counts = for_this_test(allocate(RAYS, sizeof *counts));
+    for (size_t ray = 0; ray < RAYS; ray++) {
         counts[ray] = (int64_t)random_below(9000);
     }
-    run_all_passes(counts, 300, false);
+    run_all_passes(counts, RAYS, false);
 }
 
 /* Short rays on average lead `tuned` to its kernels for small jobs, unless they are very many. */
 static void long_rays_among_short_ones(void **state) {
     (void)state;
-    const size_t ray_counts[] = {40009, 310019};
+    const size_t ray_counts[] = {9001, 20011, 60013, 310019};
     for (size_t i = 0; i < LENGTH(ray_counts); i++) {
         int64_t *counts = for_this_test(allocate(ray_counts[i], sizeof *counts));
         for (size_t ray = 0; ray < 4000; ray++) {
@@ -150,7 +151,7 @@ static void long_rays_among_short_ones(void **state) {
 }
 
 /* `tuned` takes another form in each. */
-static const size_t SIZE_CLASSES[] = {211, 8009, 50021, 270001, 1100009};
+static const size_t SIZE_CLASSES[] = {211, 8009, 50021, 270001, 1100009, 2200013};
 
 static wmk_accumulate_job make_random_job(size_t samples, uint64_t longest, double empty_share) {
     size_t most_rays = 4 * samples;

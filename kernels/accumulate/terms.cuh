@@ -1,0 +1,55 @@
+/* A thread's samples as terms of the sum behind transmittance, or behind its backward pass. */
+#pragma once
+
+#include "accumulate/accumulate.h"
+#include "accumulate/ray_scan.cuh"
+#include "accumulate/sample_group.cuh"
+
+namespace wmk {
+
+template <int SIZE, bool BACKWARD>
+struct own_terms {
+    uint32_t ray_before;
+    uint32_t rays[SIZE];
+    float starts[SIZE];
+    float lengths[SIZE]; /* the ends, until add_up */
+    float values[SIZE];
+    float factors[SIZE];
+
+    /* It waits for no load, so a thread can start those of several groups. */
+    template <class Group>
+    __device__ void load(const wmk_accumulate_job &job, const Group &group) {
+        ray_before = group.ray_before(job.ray_of_sample);
+        group.load(job.ray_of_sample, rays, NO_RAY);
+        group.load(job.t_start, starts);
+        group.load(job.t_end, lengths);
+        group.load(BACKWARD ? job.gradient : job.sigma, values);
+        if (BACKWARD) {
+            group.load(job.transmittance, factors);
+        }
+    }
+
+    /* Bit j of the result's `begins` says that sample j starts a ray. */
+    __device__ segment<plain_sum> add_up() {
+        unsigned begins = find_beginnings<SIZE>(rays, ray_before);
+        float tail = 0;
+        for (int j = 0; j < SIZE; j++) {
+            lengths[j] -= starts[j];
+            values[j] *= BACKWARD ? factors[j] : lengths[j];
+            tail = j == 0 || has_bit(begins, j) ? values[j] : tail + values[j];
+        }
+        return {{tail}, begins};
+    }
+
+    /* `part` now holds the sum that reaches the first sample. */
+    __device__ void finish(const segment<plain_sum> &part, float *results) const {
+        float before = part.sum.parts[0];
+        for (int j = 0; j < SIZE; j++) {
+            before = has_bit(part.begins, j) ? 0 : before;
+            results[j] = BACKWARD ? -lengths[j] * before : expf(-before);
+            before += values[j];
+        }
+    }
+};
+
+} // namespace wmk
