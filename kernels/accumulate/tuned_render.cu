@@ -163,8 +163,7 @@ __global__ void __launch_bounds__(RENDER_THREADS, 3)
     uint64_t first = tile_start + uint64_t{threadIdx.x} * GROUP;
     own_samples<GROUP> own;
     if (first < wide_samples) {
-        /* Streaming the samples leaves the cache to the rays, whose sectors are written piecemeal.
-         */
+        /* Streaming leaves the cache to the rays, whose sectors are written piecemeal. */
         own.load(job, sample_group<GROUP, false, true, true>{first, job.samples});
     } else {
         own.load(job, sample_group<GROUP, false, false>{first, job.samples});
