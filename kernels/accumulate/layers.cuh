@@ -26,6 +26,12 @@ __device__ inline float quick_opacity_of(float x) {
     return fabsf(x) < 0.2F ? series : 1 - passing;
 }
 
+/* Of the rays that end in a lane, only the first can have begun before it. */
+struct lane_layers {
+    layers head; /* of that ray */
+    layers tail; /* of the last one, which may go on */
+};
+
 /* All that rendering reads of a thread's samples. */
 template <int SIZE>
 struct own_samples {
@@ -52,6 +58,25 @@ struct own_samples {
     __device__ layers layer(const wmk_accumulate_job &job, int j) const {
         float opacity = quick_opacity_of(sigmas[j] * (stops[j] - starts[j]));
         return {shade_of(job, opacity, &rgb[3 * j], (starts[j] + stops[j]) / 2)};
+    }
+
+    /* Calls finish(ray, sum) for each ray that ends here, other than the first. */
+    template <class Finish>
+    __device__ lane_layers add_up(const wmk_accumulate_job &job, unsigned begins, unsigned ends,
+                                  Finish finish) const {
+        layers sum = layer(job, 0);
+        layers head = sum;
+#pragma unroll
+        for (int j = 1; j < SIZE; j++) {
+            layers next = layer(job, j);
+            sum = has_bit(begins, j) ? next : layers::join(sum, next);
+            bool past_head = (ends & ((1U << j) - 1)) != 0;
+            head = past_head ? head : sum;
+            if (past_head && has_bit(ends, j)) {
+                finish(rays[j], sum);
+            }
+        }
+        return {head, sum};
     }
 };
 

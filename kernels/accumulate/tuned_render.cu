@@ -41,23 +41,20 @@ __device__ void render_row(const wmk_accumulate_job &job, const own_samples<GROU
     unsigned begins = find_beginnings<GROUP>(own.rays, own.ray_before);
     unsigned ends = find_beginnings<GROUP>(own.rays + 1, own.rays[0]);
     int first_place = count_in_earlier_lanes(ends);
-    int place = first_place;
-    layers sum = {};
-#pragma unroll
-    for (int j = 0; j < GROUP; j++) {
-        layers next = own.layer(job, j);
-        sum = j == 0 || has_bit(begins, j) ? next : layers::join(sum, next);
-        if (has_bit(ends, j)) {
-            row.finished[place++] = {sum, own.rays[j]};
-        }
-    }
+    int place = first_place + (ends != 0 ? 1 : 0);
+    auto [head, tail] = own.add_up(job, begins, ends, [&](uint32_t ray, const layers &sum) {
+        row.finished[place++] = {sum, ray};
+    });
     int count = __shfl_sync(ALL_LANES, place, WARP - 1);
     bool open = (__ballot_sync(ALL_LANES, has_bit(begins, 0)) & 1) == 0;
     lane_scan<layers> scan;
-    scan.run(sum, begins != 0);
+    scan.run(tail, begins != 0);
     layers earlier = from_lane(scan.inclusive, lane_index() - 1);
-    if (ends != 0 && !has_bit(begins, 0) && lane_index() > 0) {
-        row.finished[first_place].sum = layers::join(earlier, row.finished[first_place].sum);
+    if (!has_bit(begins, 0) && lane_index() > 0) {
+        head = layers::join(earlier, head);
+    }
+    if (ends != 0) {
+        row.finished[first_place] = {head, own.rays[0]};
     }
     if (lane_index() == WARP - 1) {
         row.tail = {scan.inclusive, scan.beginners};
@@ -141,6 +138,7 @@ struct block_order {
     }
 };
 
+template <bool STREAMED>
 __global__ void __launch_bounds__(RENDER_THREADS, 3)
     render_samples(wmk_accumulate_job job, uint64_t wide_samples, block_order order,
                    tile_board board) {
@@ -163,19 +161,34 @@ __global__ void __launch_bounds__(RENDER_THREADS, 3)
     uint64_t first = tile_start + uint64_t{threadIdx.x} * GROUP;
     own_samples<GROUP> own;
     if (first < wide_samples) {
-        /* Streaming leaves the cache to the rays, whose sectors are written piecemeal. */
-        own.load(job, sample_group<GROUP, false, true, true>{first, job.samples});
+        own.load(job, sample_group<GROUP, false, true, STREAMED>{first, job.samples});
     } else {
         own.load(job, sample_group<GROUP, false, false>{first, job.samples});
     }
     render_row(job, own, rows[warp_in_block()]);
 }
 
+/* Streaming the samples leaves the cache to the rays, whose sectors are written piecemeal. A job
+ * that fits in the cache does better without. */
+static int choose_streaming(const wmk_accumulate_job &job, bool &streamed) {
+    constexpr uint64_t SAMPLE_OR_RAY_BYTES = 28;
+    int device = 0;
+    int cache_bytes = 0;
+    WMK_TRY(cudaGetDevice(&device));
+    WMK_TRY(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, device));
+    uint64_t usable_bytes = static_cast<uint64_t>(cache_bytes) / 4 * 3;
+    streamed = job.samples + job.rays > usable_bytes / SAMPLE_OR_RAY_BYTES;
+    return 0;
+}
+
 int launch_render(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream) {
     constexpr uint64_t ROW = uint64_t{WARP} * GROUP;
     uint32_t tiles = blocks_for(job.samples, WARPS * ROW);
     uint64_t fillers = blocks_for(job.rays, uint64_t{RENDER_THREADS} * RAYS_A_THREAD);
-    render_samples<<<blocks_for(tiles + fillers, 1), RENDER_THREADS, 0, stream>>>(
+    bool streamed = false;
+    WMK_TRY(choose_streaming(job, streamed));
+    auto *kernel = streamed ? render_samples<true> : render_samples<false>;
+    kernel<<<blocks_for(tiles + fillers, 1), RENDER_THREADS, 0, stream>>>(
         job, aligned_samples(job) / ROW * ROW, {tiles, fillers}, board);
     return cudaGetLastError();
 }

@@ -37,13 +37,11 @@ __global__ void __launch_bounds__(THREADS)
     }
 }
 
-/* Of the rays that end in a lane, only the first can have begun before it. No sample leads to an
- * empty ray, so each thread also looks at one ray's count. */
+/* No sample leads to an empty ray, so each thread also looks at one ray's count. */
 template <class Rows>
 __global__ void __launch_bounds__(THREADS)
     render_few_samples(wmk_accumulate_job job, uint32_t wide_samples, tile_board board) {
     constexpr int SIZE = Rows::SIZE;
-    static_assert(SIZE <= 2);
     auto samples = static_cast<uint32_t>(job.samples);
     auto rays = static_cast<uint32_t>(job.rays);
     uint32_t watched = blockIdx.x * THREADS + threadIdx.x;
@@ -57,22 +55,17 @@ __global__ void __launch_bounds__(THREADS)
     }
     unsigned begins = find_beginnings<SIZE>(own.rays, own.ray_before) | (first >= samples ? 1 : 0);
     unsigned ends = Rows::in_halo() ? 0 : find_beginnings<SIZE>(own.rays + 1, own.rays[0]);
-    layers head = own.layer(job, 0);
-    layers tail = head;
-    if constexpr (SIZE == 2) {
-        layers second = own.layer(job, 1);
-        head = has_bit(begins, 1) ? head : layers::join(head, second);
-        tail = has_bit(begins, 1) ? second : head;
-        if (has_bit(ends, 0) && has_bit(ends, 1) && own.rays[1] < rays) {
-            store_ray(job, own.rays[1], second);
+    auto [head, tail] = own.add_up(job, begins, ends, [&](uint32_t ray, const layers &sum) {
+        if (ray < rays) {
+            store_ray(job, ray, sum);
         }
-    }
+    });
     lane_scan<layers> row = Rows::scan_row(tail, begins != 0);
-    if constexpr (SIZE == 2) {
+    if constexpr (SIZE == 1) {
+        head = row.inclusive;
+    } else {
         layers earlier = from_lane(row.inclusive, lane_index() - 1);
         head = has_bit(begins, 0) ? head : layers::join(earlier, head);
-    } else {
-        head = row.inclusive;
     }
     bool stores = ends != 0 && own.rays[0] < rays;
     bool open = stores && !has_bit(begins, 0) && row.none_begin_before(lane_index());
