@@ -20,7 +20,7 @@ static void a_run_against_itself_passes(void **state) {
     outcome result = expect_exit(0, "warpmark compare " REFERENCE " " REFERENCE);
     assert_contains(result.output, "Geometric mean of the ratios: 1 (+0.0%)");
     assert_contains(result.output, "Environment: nothing visible differs");
-    assert_contains(result.output, "PASS: 148 cases");
+    assert_contains(result.output, "PASS: 149 cases");
     expect_exit(1, "warpmark compare " REFERENCE " " REFERENCE " --fail-on inconclusive");
 }
 
@@ -43,7 +43,7 @@ static void a_slowdown_comes_first_with_its_causes_and_command(void **state) {
     assert_string_equal(json_text(first, "verdict"), "slower");
     assert_near(json_number(first, "ratio"), 1.25, 1e-4);
     assert_true(json_number(first, "ci_low") < 1.25 && json_number(first, "ci_high") > 1.25);
-    assert_near(json_number(json_get(root, "runs")->child, "geometric_mean"), pow(1.25, 1.0 / 148),
+    assert_near(json_number(json_get(root, "runs")->child, "geometric_mean"), pow(1.25, 1.0 / 149),
                 1e-5);
     cJSON_Delete(root);
     expect_exit(0, "warpmark list " SPLAT " && warpmark compare a b --threshold 30");
@@ -171,7 +171,7 @@ static void exports_have_each_tools_shape(void **state) {
     cJSON *root = cJSON_Parse(
         expect_exit(0, "warpmark export " REFERENCE " --format github-action-benchmark").output);
     const cJSON *entry = json_named(root, SPLAT);
-    assert_int_equal(cJSON_GetArraySize(root), 148);
+    assert_int_equal(cJSON_GetArraySize(root), 149);
     assert_near(json_number(entry, "value"), own->time.value, 0.1);
     assert_string_equal(json_text(entry, "unit"), "ns");
     assert_contains(json_text(entry, "range"), "± ");
