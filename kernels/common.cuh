@@ -31,6 +31,13 @@ inline unsigned blocks_for(uint64_t items, uint64_t items_a_block = THREADS) {
     return static_cast<unsigned>(lesser<uint64_t>(divide_up(items, items_a_block), UINT32_MAX));
 }
 
+/* Of the current device. */
+inline int device_attribute(cudaDeviceAttr attribute, int &value) {
+    int device = 0;
+    WMK_TRY(cudaGetDevice(&device));
+    return cudaDeviceGetAttribute(&value, attribute, device);
+}
+
 __device__ inline uint64_t thread_index() {
     return uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
 }

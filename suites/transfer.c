@@ -26,10 +26,13 @@ static wmk_transfer_job *job_of(wm_case *c) {
     return wm_variant_state(c, sizeof(wmk_transfer_job));
 }
 
+static void describe(wm_case *c) {
+    *job_of(c) = (wmk_transfer_job){wm_host(c, "in"), wm_host(c, "out"), NULL, wm_count(c, "out")};
+}
+
 static void prepare(wm_case *c) {
-    size_t bytes = wm_count(c, "out");
-    *job_of(c) =
-        (wmk_transfer_job){wm_host(c, "in"), wm_host(c, "out"), wm_scratch(c, bytes), bytes};
+    describe(c);
+    job_of(c)->staging = wm_scratch(c, job_of(c)->bytes);
 }
 
 static void pin(wm_case *c) {
@@ -38,7 +41,7 @@ static void pin(wm_case *c) {
 }
 
 static void pin_without_staging(wm_case *c) {
-    *job_of(c) = (wmk_transfer_job){wm_host(c, "in"), wm_host(c, "out"), NULL, wm_count(c, "out")};
+    describe(c);
     wm_cuda(c, wmk_transfer_pin(job_of(c)));
 }
 

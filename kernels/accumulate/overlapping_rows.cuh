@@ -16,8 +16,7 @@ struct overlapping_rows {
         return blocks_for(samples, uint64_t{SIZE} * OWN_LANES * WARPS);
     }
 
-    /* The number of the lane's group. Before the first sample it wraps around, far past the last.
-     */
+    /* The number of the lane's group. Before the first, it wraps to far past the last. */
     static __device__ uint32_t turn() {
         return (blockIdx.x * WARPS + warp_in_block()) * OWN_LANES + lane_index() - HALO;
     }

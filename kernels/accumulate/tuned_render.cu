@@ -170,24 +170,19 @@ __global__ void __launch_bounds__(RENDER_THREADS, 3)
 
 /* Streaming the samples leaves the cache to the rays, whose sectors are written piecemeal. A job
  * that fits in the cache does better without. */
-static int choose_streaming(const wmk_accumulate_job &job, bool &streamed) {
+static bool outgrows(const wmk_accumulate_job &job, uint64_t cache_bytes) {
     constexpr uint64_t SAMPLE_OR_RAY_BYTES = 28;
-    int device = 0;
-    int cache_bytes = 0;
-    WMK_TRY(cudaGetDevice(&device));
-    WMK_TRY(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, device));
-    uint64_t usable_bytes = static_cast<uint64_t>(cache_bytes) / 4 * 3;
-    streamed = job.samples + job.rays > usable_bytes / SAMPLE_OR_RAY_BYTES;
-    return 0;
+    uint64_t usable_bytes = cache_bytes / 4 * 3;
+    return job.samples + job.rays > usable_bytes / SAMPLE_OR_RAY_BYTES;
 }
 
 int launch_render(const wmk_accumulate_job &job, tile_board board, cudaStream_t stream) {
     constexpr uint64_t ROW = uint64_t{WARP} * GROUP;
     uint32_t tiles = blocks_for(job.samples, WARPS * ROW);
     uint64_t fillers = blocks_for(job.rays, uint64_t{RENDER_THREADS} * RAYS_A_THREAD);
-    bool streamed = false;
-    WMK_TRY(choose_streaming(job, streamed));
-    auto *kernel = streamed ? render_samples<true> : render_samples<false>;
+    int cache_bytes = 0;
+    WMK_TRY(device_attribute(cudaDevAttrL2CacheSize, cache_bytes));
+    auto *kernel = outgrows(job, cache_bytes) ? render_samples<true> : render_samples<false>;
     kernel<<<blocks_for(tiles + fillers, 1), RENDER_THREADS, 0, stream>>>(
         job, aligned_samples(job) / ROW * ROW, {tiles, fillers}, board);
     return cudaGetLastError();

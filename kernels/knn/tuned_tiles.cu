@@ -199,10 +199,8 @@ __global__ void knn_merge_parts(wmk_knn_job job, tile_plan plan) {
  */
 template <class Tile>
 int plan_tiles(const wmk_knn_job &job, tile_plan &plan) {
-    int device = 0;
     int multiprocessors = 0;
-    WMK_TRY(cudaGetDevice(&device));
-    WMK_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+    WMK_TRY(device_attribute(cudaDevAttrMultiProcessorCount, multiprocessors));
     plan.wide = job.dims % 4 == 0 && aligned_for_float4(job.point_values);
     plan.query_blocks = divide_up(job.queries, Tile::BLOCK_QUERIES);
     uint64_t blocks = job.batch * plan.query_blocks;

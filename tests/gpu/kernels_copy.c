@@ -4,10 +4,7 @@
 enum { VARIANTS = 5 };
 
 static int launch(int variant, const wmk_copy_job *job) {
-    static wmk_stream streams[WMK_COPY_ARRAYS];
-    for (int i = 0; i < WMK_COPY_ARRAYS; i++) {
-        assert_cuda(streams[i] == NULL ? cudaStreamCreate(&streams[i]) : 0);
-    }
+    const wmk_stream *streams = lasting_streams(WMK_COPY_ARRAYS);
     if (variant < 2) {
         return (variant == 0 ? wmk_copy_sync : wmk_copy_async)(job, streams);
     }

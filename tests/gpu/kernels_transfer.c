@@ -10,10 +10,7 @@ static _Alignas(4096) uint8_t in[MOST_BYTES];
 static _Alignas(4096) uint8_t out[MOST_BYTES + GUARD];
 
 static int launch(int variant, const wmk_transfer_job *job) {
-    static wmk_stream streams[WMK_TRANSFER_STREAMS];
-    for (int i = 0; i < WMK_TRANSFER_STREAMS; i++) {
-        assert_cuda(streams[i] == NULL ? cudaStreamCreate(&streams[i]) : 0);
-    }
+    const wmk_stream *streams = lasting_streams(WMK_TRANSFER_STREAMS);
     if (variant == PIPELINED) {
         return wmk_transfer_pipelined(job, 1 + random_below(40), streams);
     }

@@ -34,6 +34,15 @@ void free_device_memory(void) {
     }
 }
 
+const cudaStream_t *lasting_streams(size_t count) {
+    static cudaStream_t streams[4];
+    assert_true(count <= LENGTH(streams));
+    for (size_t i = 0; i < count; i++) {
+        assert_cuda(streams[i] == NULL ? cudaStreamCreate(&streams[i]) : 0);
+    }
+    return streams;
+}
+
 void *download(const void *device, size_t bytes) {
     void *host = for_this_test(allocate(bytes, 1));
     assert_cuda(cudaDeviceSynchronize());

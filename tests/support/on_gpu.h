@@ -18,6 +18,9 @@ void *on_device(size_t bytes);
 void *upload(const void *host, size_t bytes);
 void free_device_memory(void);
 
+/* The same streams at every call. They last until the program ends. */
+const cudaStream_t *lasting_streams(size_t count);
+
 /* Waits for the device. The copy lasts until the test ends. */
 void *download(const void *device, size_t bytes);
 
