@@ -4,13 +4,13 @@ find_path(WARPMARK_CSV_INCLUDE csv.h REQUIRED)
 warpmark_find_libraries(REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
-     support/*.c stats/*.c core/*.c results/*.c history/*.c compare/*.c report/*.c report/charts/*.c
-     report/page/*.c worker/*.c driver/*.c ab/*.c bisect/*.c nsight/*.c tune/*.c
+     support/*.c cubin/*.c stats/*.c core/*.c results/*.c history/*.c explain/*.c compare/*.c
+     report/*.c report/charts/*.c report/page/*.c worker/*.c driver/*.c ab/*.c bisect/*.c nsight/*.c tune/*.c
      cli/*.c)
 set(libraries warpmark::cjson warpmark::csv stdc++ m ${CMAKE_DL_LIBS} pthread)
 
 # Unit tests link these objects, whose names are all still visible.
-add_library(warpmark_objects OBJECT ${sources} worker/exceptions.cpp device/code_hashes.c
+add_library(warpmark_objects OBJECT ${sources} worker/exceptions.cpp device/modules.c
             device/monitor.c device/profiler.c)
 warpmark_own_code(warpmark_objects)
 set_target_properties(warpmark_objects PROPERTIES C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
@@ -40,7 +40,13 @@ warpmark_embed(warpmark_objects page_parts.h PAGE_STYLE ${page}.css PAGE_DRAWING
 if(WARPMARK_HAS_CUDA)
     target_sources(warpmark_parts PRIVATE device/launchers.cu)
     target_sources(warpmark_objects PRIVATE device/cache.c device/ceilings.c device/context.c device/cupti_library.c
-                   device/gate.c device/memory.c device/ranges.c device/trace.c device/api_trace.c)
+                   device/gate.c device/memory.c device/ranges.c device/trace.c device/api_trace.c
+                   device/counting.c device/range_profiler.c device/sass_metrics.c device/pc_sampling.c)
+    if(EXISTS ${WARPMARK_CUPTI_INCLUDE}/cupti_range_profiler.h)
+        target_sources(warpmark_objects PRIVATE device/metric_names.c)
+        target_include_directories(warpmark_objects PRIVATE
+                                   $<$<COMPILE_LANGUAGE:C>:${CMAKE_CURRENT_SOURCE_DIR}/device/c_headers>)
+    endif()
     target_include_directories(warpmark_objects SYSTEM PRIVATE ${WARPMARK_CUPTI_INCLUDE})
     list(APPEND libraries CUDA::cudart_static)
 else()

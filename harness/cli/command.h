@@ -29,6 +29,8 @@ typedef struct request {
     const char *commit;
     const char *shard;
     const char *devices;
+    const char *against;
+    const char *counters;
     const char *tool;
     const char *tool_path;
     const char *calls;

@@ -11,6 +11,7 @@
 #include "driver/passes.h"
 #include "results/store.h"
 
+#include "driver/counting.h"
 #include "support/file.h"
 
 /* One GPU makes a plain run. */
@@ -81,7 +82,9 @@ static bool run_cases(const catalog *suites, const request *asked, exit_status *
     run results = {0};
     session work = choose_session(suites, asked, &results);
     output_folder out = {.lock = -1};
-    bool ok = begin_or_resume(&work, asked, error) &&
+    work.counters = asked->counters;
+    work.counts = asked->explain || asked->against != NULL || asked->counters != NULL;
+    bool ok = begin_or_resume(&work, asked, error) && session_check_counters(&work, error) &&
               output_folder_open(&out, asked->out, asked->resume, error);
     work.folder = out.path;
     ok = ok && measure(&work, asked, error);
@@ -100,6 +103,8 @@ static const option OPTIONS[] = {
     {"--resume", NULL, OPTION_FLAG, offsetof(request, resume),
      "finish the run in --out, if there is one, or add rounds to it"},
     {"--rounds", "N", OPTION_SETTING, 0, "fresh processes that time each case (default 5)"},
+    {"--counters", "NAME,...", OPTION_TEXT, offsetof(request, counters),
+     "also count these CUPTI metrics, into counters.csv"},
     {0},
 };
 

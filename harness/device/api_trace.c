@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "device/code_hashes.h"
 #include "device/context.h"
 #include "device/cupti_library.h"
+#include "device/modules.h"
 #include "support/clock.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -74,7 +74,9 @@ static void count_call(const CUpti_CallbackData *call, int result) {
     bool may_block = strstr(function, "Async") == NULL;
     bool blocking_copy = may_block && is_among(function, COPY);
     api.use.calls++;
-    api.use.nanoseconds += clock_nanoseconds() - entered_at;
+    int64_t nanoseconds = clock_nanoseconds() - entered_at;
+    api.use.nanoseconds += nanoseconds;
+    api.use.allocation_ns += allocates || is_among(function, FREE) ? nanoseconds : 0;
     api.use.allocations += allocates;
     api.use.blocking_allocations += allocates && may_block;
     api.use.synchronizations += blocking_copy || (may_block && is_among(function, FREE)) ||
@@ -148,7 +150,7 @@ static void on_call(CUpti_CallbackDomain domain, const CUpti_CallbackData *call)
 static void on_module_loaded(const CUpti_ResourceData *resource) {
     const CUpti_ModuleResourceData *module = resource->resourceDescriptor;
     if (module != NULL && module->pCubin != NULL) {
-        code_hashes_add(module->pCubin, module->cubinSize);
+        modules_add(module->pCubin, module->cubinSize, ANY_MODULE);
     }
 }
 

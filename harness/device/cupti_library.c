@@ -1,12 +1,14 @@
 #include "device/cupti_library.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "support/built.h"
 #include "support/text.h"
 
 cupti_library cupti;
+static void *library;
 
 /* The library path comes first, so that a bundle uses its own copy. */
 static void *open_library(void) {
@@ -15,25 +17,37 @@ static void *open_library(void) {
         return dlopen(chosen, RTLD_NOW);
     }
     char *name = text_format("libcupti.so.%d", CUDA_VERSION / 1000);
-    void *library = dlopen(name, RTLD_NOW);
+    void *opened = dlopen(name, RTLD_NOW);
     free(name);
-    return library != NULL ? library : dlopen(wm_built.cupti, RTLD_NOW);
+    return opened != NULL ? opened : dlopen(wm_built.cupti, RTLD_NOW);
 }
 
-static bool load_function(void *library, const char *name, void *function, problem *error) {
+bool cupti_load_function(const char *name, void *function, problem *error) {
     *(void **)function = dlsym(library, name);
     return *(void **)function != NULL || LACKING(error, "CUPTI has no %s", name);
 }
 
 bool cupti_load(problem *error) {
-    void *library = open_library();
+    library = open_library();
     if (library == NULL) {
         return LACKING(error, "cannot load CUPTI: %s", dlerror());
     }
     bool ok = true;
-#define LOAD(name) ok = ok && load_function(library, #name, &cupti.name, error);
+#define LOAD(name) ok = ok && cupti_load_function(#name, &cupti.name, error);
     CUPTI_FUNCTIONS(LOAD)
     return ok;
+}
+
+bool cupti_load_companion(const char *name, problem *error) {
+    char folder[PATH_MAX] = "";
+    dlinfo(library, RTLD_DI_ORIGIN, folder);
+    char *path = text_format("%s/%s", folder, name);
+    bool ok = dlopen(path, RTLD_NOW) != NULL || dlopen(name, RTLD_NOW) != NULL;
+    free(path);
+    return ok ||
+           LACKING(error,
+                   "cannot load %s; put it next to CUPTI in %s, or its folder in LD_LIBRARY_PATH",
+                   name, folder);
 }
 
 bool cupti_succeeded(CUptiResult result, problem *error) {

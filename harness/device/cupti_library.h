@@ -28,6 +28,13 @@ typedef struct cupti_library {
 extern cupti_library cupti;
 
 bool cupti_load(problem *error);
+
+/* Sets the pointer at `function` to one more of CUPTI's functions. */
+bool cupti_load_function(const char *name, void *function, problem *error);
+
+/* Loads a library that CUPTI opens by name alone, and so would not find in its own folder. */
+bool cupti_load_companion(const char *name, problem *error);
+
 bool cupti_succeeded(CUptiResult result, problem *error);
 
 #endif

@@ -1,5 +1,5 @@
 /* What a build without the CUDA toolkit has in place of this folder: no GPU, and no NVTX. */
-#include "device/device.h"
+#include "device/counting.h"
 #include "device/ranges.h"
 #include "support/text.h"
 
@@ -7,6 +7,10 @@ device_state device_open(int index, problem *reason) {
     (void)index;
     problem_set(reason, EXIT_LACKING, "no GPU: this program was built without CUDA");
     return DEVICE_ABSENT;
+}
+
+bool counting_load(problem *error) {
+    return LACKING(error, "this program was built without CUDA");
 }
 
 text_list device_models(void) {

@@ -44,17 +44,24 @@ static activity read_record(const CUpti_Activity *record) {
         return (activity){.start = copy->start,
                           .end = copy->end,
                           .correlation = copy->correlationId,
-                          .stays_on_device = copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD};
+                          .bytes = copy->bytes,
+                          .stays_on_device = copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD,
+                          .is_pageable = copy->srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE ||
+                                         copy->dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE};
     }
     if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2) {
         const CUpti_ActivityMemcpyPtoP4 *copy = (const void *)record;
         return (activity){.start = copy->start,
                           .end = copy->end,
                           .correlation = copy->correlationId,
+                          .bytes = copy->bytes,
                           .stays_on_device = true};
     }
     const CUpti_ActivityMemset4 *fill = (const void *)record;
-    return (activity){.start = fill->start, .end = fill->end, .correlation = fill->correlationId};
+    return (activity){.start = fill->start,
+                      .end = fill->end,
+                      .correlation = fill->correlationId,
+                      .bytes = fill->bytes};
 }
 
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *bytes, size_t *max_records) {

@@ -14,7 +14,9 @@ typedef struct activity {
     int registers;
     int static_shared_bytes;
     int dynamic_shared_bytes;
+    uint64_t bytes;       /* of a copy or a fill */
     bool stays_on_device; /* of a copy */
+    bool is_pageable;
 } activity;
 
 /* What ran between two markers, in order of start, without the harness's kernels. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "driver/counting.h"
 #include "driver/interrupt.h"
 #include "driver/program.h"
 #include "driver/supervise.h"
@@ -83,9 +84,12 @@ static bool make_job(const session *self, int round, job_window *window, job *ta
                      problem *error) {
     const run_info *info = &self->results->info;
     *task = (job){.options = self->options,
-                  .pass = round == CHECK_PASS        ? PASS_CHECK
-                          : self->captured_calls > 0 ? PASS_CAPTURE
-                                                     : PASS_SAMPLE,
+                  .pass = round == CHECK_PASS               ? PASS_CHECK
+                          : self->counting != COUNT_NOTHING ? PASS_COUNT
+                          : self->captured_calls > 0        ? PASS_CAPTURE
+                                                            : PASS_SAMPLE,
+                  .counting = self->counting,
+                  .counters = self->counters,
                   .round = round,
                   .require_gpu = self->require_gpu,
                   .fixed_inputs = self->in_process,
@@ -109,7 +113,7 @@ static bool make_job(const session *self, int round, job_window *window, job *ta
 
 /* A worker ends at its first failed case, so this starts as many as it takes. The job after a
  * failure is short, or a run in which most cases fail would take time quadratic in their number. */
-static bool run_pass(session *self, int round, problem *error) {
+bool session_run_pass(session *self, int round, problem *error) {
     progress_begin_pass(&self->progress, round, (int)self->options.rounds,
                         session_count_lacking(self, round));
     self->conditions = conditions_unknown();
@@ -171,11 +175,11 @@ static void record_spills(session *self) {
 bool session_run(session *self, problem *error) {
     /* A shard may have no point, and a kill may have come just before the last run.json. */
     if (session_first_lacking_round(self) < 0) {
-        return session_save(self, error);
+        return session_save(self, error) && session_count(self, error);
     }
     shared_cache_create();
     for (int round = session_first_lacking_round(self); round >= 0 && !interrupted();) {
-        if (!run_pass(self, round, error)) {
+        if (!session_run_pass(self, round, error)) {
             problem unsaved;
             session_save(self, &unsaved);
             return false;
@@ -190,5 +194,5 @@ bool session_run(session *self, problem *error) {
         }
         round = session_first_lacking_round(self);
     }
-    return true;
+    return session_count(self, error);
 }

@@ -21,8 +21,9 @@ static double seconds_left(const progress *self) {
 }
 
 static char *pass_name(const progress *self) {
-    return self->round == 0 ? text_copy("check")
-                            : text_format("round %d of %d", self->round, self->rounds);
+    return self->pass != NULL ? text_copy(self->pass)
+           : self->round == 0 ? text_copy("check")
+                              : text_format("round %d of %d", self->round, self->rounds);
 }
 
 static void append_time_left(char **line, const progress *self) {
@@ -36,6 +37,7 @@ static void append_time_left(char **line, const progress *self) {
 
 void progress_begin_pass(progress *self, int round, int rounds, size_t cases) {
     *self = (progress){.label = self->label,
+                       .pass = self->pass,
                        .rounds = rounds,
                        .round = round,
                        .total = cases,

@@ -7,6 +7,7 @@
 
 typedef struct progress {
     const char *label; /* where several runs share the terminal, which then gets plain lines */
+    const char *pass;  /* the name of a pass that is neither the check nor a round */
     int rounds;
     int round;
     size_t total; /* cases in this pass */

@@ -15,8 +15,11 @@ typedef struct session {
     settings options;   /* with no rounds, it only checks */
     const char *folder; /* NULL to save nothing */
     bool require_gpu;
-    bool in_process;    /* no workers, so no timeout, and a failed case ends it */
-    int captured_calls; /* with in_process */
+    bool in_process;       /* no workers, so no timeout, and a failed case ends it */
+    int captured_calls;    /* with in_process */
+    bool counts;           /* after the last round */
+    const char *counters;  /* more metrics to count, with commas between, or NULL */
+    counting_way counting; /* in the session that driver/counting.c makes for a pass */
 
     /* The session's own. */
     progress progress;

@@ -108,7 +108,7 @@ static void on_begin(supervisor *self, const cJSON *message) {
 }
 
 static void tell_if_failed(supervisor *self, const case_result *each) {
-    if (case_failed(each)) {
+    if (case_failed(each) && self->task->pass != PASS_COUNT) {
         progress_say(&self->session->progress, "%s: %s: %s", each->id, STATUS_NAMES[each->status],
                      each->note != NULL ? each->note : "");
     }

@@ -3,6 +3,7 @@
 #ifndef RESULTS_CASE_RESULT_H
 #define RESULTS_CASE_RESULT_H
 
+#include "results/counts.h"
 #include "stats/estimate.h"
 
 /* In each of these enumerations, zero is written as an empty cell. */
@@ -117,10 +118,17 @@ typedef struct case_result {
     double synchronizations;
     double scratch_bytes;
     double peak_device_bytes;
+    double busy_ns; /* during which a kernel, a copy or a fill ran */
+    double copy_ns; /* these two include fills */
+    double copied_bytes;
+    double pageable_bytes;
+    double allocation_ns; /* that the host spent allocating and freeing */
     kernel_summary *kernels;
     size_t kernel_count;
     phase_time *phases;
     size_t phase_count;
+
+    case_counts counts;
 
     round_samples *rounds; /* in order */
     size_t round_count;

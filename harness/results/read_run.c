@@ -99,14 +99,32 @@ static bool read_phase(const csv_row *row, void *context, problem *error) {
     return read_fields(row, &PHASE_FIELDS, APPEND(owner->phases, owner->phase_count), error);
 }
 
+static bool read_counter(const csv_row *row, void *context, problem *error) {
+    case_result *owner = NULL;
+    const char *name = NULL;
+    return find_case(row, context, &owner, error) && csv_name(row, "counter", &name, error) &&
+           read_fields(row, &COUNTER_FIELDS,
+                       APPEND(owner->counts.counters, owner->counts.counter_count), error);
+}
+
+static bool read_line(const csv_row *row, void *context, problem *error) {
+    case_result *owner = NULL;
+    const char *name = NULL;
+    return find_case(row, context, &owner, error) && csv_name(row, "kernel", &name, error) &&
+           read_fields(row, &LINE_FIELDS, APPEND(owner->counts.lines, owner->counts.line_count),
+                       error);
+}
+
 const csv_kind SAMPLES_CSV = {{"case", "time_ns"}, read_sample};
 const csv_kind TIMINGS_CSV = {{"case", "status"}, read_timing};
 static const csv_kind KERNELS_CSV = {{"case", "kernel"}, read_kernel};
 static const csv_kind PHASES_CSV = {{"case", "phase"}, read_phase};
+static const csv_kind COUNTERS_CSV = {{"case", "counter"}, read_counter};
+static const csv_kind LINES_CSV = {{"case", "kernel"}, read_line};
 
 static bool read_file(const char *folder, const char *name, const csv_kind *kind, run *self,
                       problem *error) {
-    bool optional = kind == &KERNELS_CSV || kind == &PHASES_CSV;
+    bool optional = kind != &TIMINGS_CSV && kind != &SAMPLES_CSV;
     char *path = text_format("%s/%s", folder, name);
     bool ok = (optional && !file_exists(folder, name)) || csv_read(path, kind, self, error);
     free(path);
@@ -157,5 +175,7 @@ bool read_run_folder(const char *folder, run *self, problem *error) {
            read_file(folder, "samples.csv", &SAMPLES_CSV, self, error) &&
            read_file(folder, "kernels.csv", &KERNELS_CSV, self, error) &&
            read_file(folder, "phases.csv", &PHASES_CSV, self, error) &&
+           read_file(folder, "counters.csv", &COUNTERS_CSV, self, error) &&
+           read_file(folder, "lines.csv", &LINES_CSV, self, error) &&
            check_whole(folder, self, error);
 }

@@ -29,6 +29,7 @@ void case_free(case_result *self) {
     for (size_t i = 0; i < self->phase_count; i++) {
         free(self->phases[i].name);
     }
+    counts_free(&self->counts);
     free(self->kernels);
     free(self->phases);
     free(self->note);

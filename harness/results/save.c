@@ -60,6 +60,26 @@ static void write_phases(FILE *stream, const run *self) {
     }
 }
 
+static void write_counters(FILE *stream, const run *self) {
+    put_detail(stream, "case", &COUNTER_FIELDS, NULL);
+    for (size_t i = 0; i < self->cases.count; i++) {
+        const case_result *each = self->cases.items[i];
+        for (size_t c = 0; c < each->counts.counter_count; c++) {
+            put_detail(stream, each->id, &COUNTER_FIELDS, &each->counts.counters[c]);
+        }
+    }
+}
+
+static void write_lines(FILE *stream, const run *self) {
+    put_detail(stream, "case", &LINE_FIELDS, NULL);
+    for (size_t i = 0; i < self->cases.count; i++) {
+        const case_result *each = self->cases.items[i];
+        for (size_t l = 0; l < each->counts.line_count; l++) {
+            put_detail(stream, each->id, &LINE_FIELDS, &each->counts.lines[l]);
+        }
+    }
+}
+
 static void write_timings(FILE *stream, const run *self) {
     text_list axes = span_axis_names(self->cases);
     put_fields(stream, true, &CASE_FIELDS, NULL);
@@ -89,8 +109,10 @@ static const struct {
     const char *name;
     void (*write)(FILE *stream, const run *self);
 } FILES[] = {
-    {"samples.csv", write_samples}, {"kernels.csv", write_kernels}, {"phases.csv", write_phases},
-    {"timings.csv", write_timings}, {"run.json", write_info},
+    {"samples.csv", write_samples}, {"kernels.csv", write_kernels},
+    {"phases.csv", write_phases},   {"counters.csv", write_counters},
+    {"lines.csv", write_lines},     {"timings.csv", write_timings},
+    {"run.json", write_info},
 };
 
 static void record_counts(run *self) {

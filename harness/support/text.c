@@ -266,15 +266,16 @@ static size_t edit_distance(const char *a, const char *b) {
     return distance;
 }
 
-static const char *nearest_name(const text_list *names, const char *name) {
-    const char *nearest = NULL;
+size_t name_nearest(const text_list *names, const char *name) {
+    ssize_t same = text_list_find(names, name);
+    size_t nearest = same >= 0 ? (size_t)same : 0;
     size_t min = SIZE_MAX;
-    for (size_t i = 0; i < names->count; i++) {
+    for (size_t i = 0; same < 0 && i < names->count; i++) {
         const char *candidate = names->items[i];
         size_t distance = text_starts_with(candidate, name) ? 0 : edit_distance(name, candidate);
         if (distance < min) {
             min = distance;
-            nearest = candidate;
+            nearest = i;
         }
     }
     return nearest;
@@ -292,7 +293,7 @@ bool name_find(const text_list *names, const char *kind, const char *name, size_
     }
     char *all = text_list_join(names, ", ");
     problem_set(error, EXIT_BAD_INPUT, "unknown %s '%.200s'; the nearest is '%s' (of: %s)", kind,
-                name, nearest_name(names, name), all);
+                name, names->items[name_nearest(names, name)], all);
     free(all);
     return false;
 }

@@ -84,6 +84,9 @@ char *text_list_join(const text_list *list, const char *separator);
 /* Splits at each of the separators and trims the pieces. Empty pieces are kept. */
 text_list text_split(const char *text, const char *separators);
 
+/* The position of `name`, or else of the most similar one, in a list that is not empty. */
+size_t name_nearest(const text_list *names, const char *name);
+
 /* Finds `name`, or reports "unknown KIND 'name'" with the nearest valid name and the others. */
 bool name_find(const text_list *names, const char *kind, const char *name, size_t *index,
                problem *error);

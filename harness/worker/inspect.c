@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "device/api_trace.h"
-#include "device/code_hashes.h"
+#include "device/modules.h"
 #include "device/trace.h"
 #include "support/memory.h"
 #include "worker/buffers.h"
 #include "worker/calls.h"
 #include "worker/outputs.h"
+#include "worker/source_lines.h"
 #include "worker/verify.h"
 
 static double if_declared(uint64_t amount) {
@@ -89,10 +90,35 @@ static kernel_summary *find_kernel(case_result *result, const activity *launch, 
     return added;
 }
 
+static double busy_time(traced_call call) {
+    uint64_t busy = 0;
+    uint64_t reached = 0;
+    for (const activity *work = call.items; work < call.items + call.count; work++) {
+        uint64_t start = work->start > reached ? work->start : reached;
+        reached = work->end > start ? work->end : start;
+        busy += reached - start;
+    }
+    return (double)busy;
+}
+
+static void record_transfer(case_result *result, const activity *copy) {
+    result->copies++;
+    result->copy_ns += (double)(copy->end - copy->start);
+    result->copied_bytes += (double)copy->bytes;
+    result->pageable_bytes += copy->is_pageable ? (double)copy->bytes : 0;
+    result->synchronizations -=
+        copy->stays_on_device && api_trace_take_blocking_copy(copy->correlation);
+}
+
 static void record_activities(wm_case *c, traced_call call) {
     case_result *result = &c->variant.result;
     result->launches = 0;
     result->copies = 0;
+    result->copy_ns = 0;
+    result->copied_bytes = 0;
+    result->pageable_bytes = 0;
+    result->busy_ns = busy_time(call);
+    line_counter lines = {&result->counts};
     for (const activity *work = call.items; work < call.items + call.count; work++) {
         double nanoseconds = (double)(work->end - work->start);
         const char *phase = phase_of(c, work);
@@ -100,22 +126,23 @@ static void record_activities(wm_case *c, traced_call call) {
             add_phase_time(result, phase, nanoseconds);
         }
         if (work->symbol == NULL) {
-            result->copies++;
-            result->synchronizations -=
-                work->stays_on_device && api_trace_take_blocking_copy(work->correlation);
+            record_transfer(result, work);
             continue;
         }
         kernel_summary *kernel = find_kernel(result, work, phase);
         kernel->launches++;
         kernel->time_ns += nanoseconds;
         result->launches++;
+        line_counter_add_code(&lines, work->symbol);
     }
+    line_counter_free(&lines);
 }
 
 static void record_api_use(wm_case *c, api_use before, api_use after) {
     case_result *result = &c->variant.result;
     result->allocations = (double)(after.allocations - before.allocations);
     result->synchronizations = (double)(after.synchronizations - before.synchronizations);
+    result->allocation_ns = (double)(after.allocation_ns - before.allocation_ns);
     result->scratch_bytes = (double)after.peak_bytes;
     for (size_t i = 0; i < c->variant.scratch_count; i++) {
         result->scratch_bytes += (double)c->variant.scratch[i].bytes;

@@ -44,6 +44,8 @@ cJSON *job_to_json(const job *self) {
     settings_write(&self->options, object);
     json_set_number(object, "pass", self->pass);
     json_set_number(object, "captured_calls", self->captured_calls);
+    json_set_number(object, "counting", self->counting);
+    json_set_text(object, "counters", self->counters);
     json_set_number(object, "round", self->round);
     json_set_bool(object, "has_rounds", self->has_rounds);
     json_set_text(object, "cache_key", hash_label(self->cache_key).text);
@@ -69,6 +71,8 @@ bool job_from_json(const catalog *suites, const cJSON *object, job *self, run *e
     *self = (job){.earlier = earlier,
                   .pass = (pass_kind)json_number(object, "pass"),
                   .captured_calls = (int)json_number(object, "captured_calls"),
+                  .counting = (counting_way)json_number(object, "counting"),
+                  .counters = json_text(object, "counters"),
                   .round = (int)json_number(object, "round"),
                   .has_rounds = json_true(object, "has_rounds"),
                   .cache_key = strtoull(json_text(object, "cache_key"), NULL, 16),
@@ -100,6 +104,7 @@ void result_to_json(const case_result *self, cJSON *object) {
     for (size_t i = 0; i < self->phase_count; i++) {
         fields_to_json(&PHASE_FIELDS, &self->phases[i], json_append_object(phases));
     }
+    counts_to_json(&self->counts, object);
     if (self->round_count > 0) {
         const round_samples *samples = &self->rounds[0];
         json_set(object, "times", cJSON_CreateDoubleArray(samples->times, (int)samples->count));
@@ -107,7 +112,8 @@ void result_to_json(const case_result *self, cJSON *object) {
 }
 
 bool result_merge_json(case_result *self, const cJSON *object, int round, problem *error) {
-    bool ok = fields_from_json(&CASE_FIELDS, object, self, error);
+    bool ok = fields_from_json(&CASE_FIELDS, object, self, error) &&
+              counts_from_json(object, &self->counts, error);
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, json_get(object, "kernels")) {
         kernel_summary *kernel = APPEND(self->kernels, self->kernel_count);

@@ -13,10 +13,18 @@
 
 /* Only a sample pass yields times that are reported. */
 typedef enum pass_kind {
-    PASS_CHECK,  /* checks and inspects each case */
-    PASS_SAMPLE, /* times one round */
-    PASS_CAPTURE /* makes calls for a profiler to record */
+    PASS_CHECK,   /* checks and inspects each case */
+    PASS_SAMPLE,  /* times one round */
+    PASS_CAPTURE, /* makes calls for a profiler to record */
+    PASS_COUNT    /* counts what a call does */
 } pass_kind;
+
+typedef enum counting_way {
+    COUNT_NOTHING,
+    COUNT_METRICS,
+    COUNT_INSTRUCTIONS,
+    COUNT_STALLS
+} counting_way;
 
 typedef struct job {
     settings options;
@@ -24,10 +32,12 @@ typedef struct job {
     int round; /* from 1; 0 in a check pass */
     bool require_gpu;
     bool measure_ceilings;
-    int captured_calls; /* in a capture pass */
-    bool fixed_inputs;  /* where a failure could not be followed by another attempt */
-    bool has_rounds;    /* follow the check pass */
-    uint64_t cache_key; /* tells this program's references from another's */
+    int captured_calls;    /* in a capture pass */
+    counting_way counting; /* in a counting pass */
+    const char *counters;  /* more metrics for it, with commas between, or NULL */
+    bool fixed_inputs;     /* where a failure could not be followed by another attempt */
+    bool has_rounds;       /* follow the check pass */
+    uint64_t cache_key;    /* tells this program's references from another's */
     plan cases;
     const run *earlier; /* what is known of them */
 } job;
@@ -44,8 +54,8 @@ typedef enum event_kind {
 
 cJSON *job_to_json(const job *self);
 
-/* Fills the empty run `earlier` too. Call plan_free on the job's cases, and run_free, afterwards.
- */
+/* Fills the empty run `earlier` too. The object must outlive the job. Call plan_free on the job's
+ * cases, and run_free, afterwards. */
 bool job_from_json(const catalog *suites, const cJSON *object, job *self, run *earlier,
                    problem *error);
 

@@ -10,6 +10,7 @@
 #include "worker/calls.h"
 #include "worker/capture.h"
 #include "worker/check.h"
+#include "worker/count.h"
 #include "worker/cross_check.h"
 #include "worker/inputs.h"
 #include "worker/inspect.h"
@@ -53,8 +54,10 @@ static void run_check(wm_case *c) {
 }
 
 /* What each kind of pass does with a variant that is prepared. */
-static wm_step *const PASSES[] = {
-    [PASS_CHECK] = run_check, [PASS_SAMPLE] = sample_variant, [PASS_CAPTURE] = capture_variant};
+static wm_step *const PASSES[] = {[PASS_CHECK] = run_check,
+                                  [PASS_SAMPLE] = sample_variant,
+                                  [PASS_CAPTURE] = capture_variant,
+                                  [PASS_COUNT] = count_variant};
 
 /* A variant that is wrong from its first call needs no number. */
 static void name_call(wm_case *c) {

@@ -14,6 +14,7 @@
 #include "support/memory.h"
 #include "support/number.h"
 #include "support/palette.h"
+#include "worker/count.h"
 #include "worker/events.h"
 #include "worker/run_point.h"
 
@@ -50,6 +51,10 @@ static bool needs_gpu(const job *self) {
 static bool open_gpu(worker_state *worker, problem *reason) {
     const job *task = worker->job;
     bool checking = task->pass == PASS_CHECK;
+    if (task->pass == PASS_COUNT) {
+        worker->has_gpu = count_open(task, reason);
+        return worker->has_gpu;
+    }
     if (!checking && !needs_gpu(task)) {
         return true;
     }
@@ -127,7 +132,8 @@ static bool run_points(worker_state *worker, bool traced_ones, problem *reason) 
     const suite *in_range = NULL;
     for (size_t i = 0; !worker->damaged && i < task->cases.count; i++) {
         const point *at = &task->cases.points[i];
-        bool traced = task->pass != PASS_CHECK && has_variant(task, at, is_timed_by_cupti);
+        bool traced = task->pass != PASS_CHECK && task->pass != PASS_COUNT &&
+                      has_variant(task, at, is_timed_by_cupti);
         if (traced != traced_ones) {
             continue;
         }
@@ -197,7 +203,6 @@ bool worker_main(const catalog *suites, int count, char **arguments, problem *er
     run earlier = {0};
     bool ok =
         json_read(path, &object, error) && job_from_json(suites, object, &task, &earlier, error);
-    cJSON_Delete(object);
     free(path);
     if (ok && !worker_do_job(&task)) {
         fflush(NULL);
@@ -205,5 +210,6 @@ bool worker_main(const catalog *suites, int count, char **arguments, problem *er
     }
     plan_free(&task.cases);
     run_free(&earlier);
+    cJSON_Delete(object);
     return ok;
 }

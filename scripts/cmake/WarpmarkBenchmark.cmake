@@ -5,6 +5,8 @@
 function(warpmark_add_benchmark name)
     add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE warpmark::warpmark)
+    # Source lines for --explain. They do not change the machine code.
+    target_compile_options(${name} PRIVATE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-lineinfo>)
     warpmark_record_build(${name})
     warpmark_record_commit(${name})
     warpmark_suit_bundle(${name})

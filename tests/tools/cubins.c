@@ -1,7 +1,7 @@
 /* The hashes of machine code, on cubins from nvcc. */
 #include <sys/mman.h>
 
-#include "support/cubin.h"
+#include "cubin/hashes.h"
 #include "testing.h"
 
 static const char SOURCE[] =

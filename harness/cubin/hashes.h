@@ -1,7 +1,6 @@
-/* Hashes the machine code of each function in a cubin, the ELF file that holds a module's GPU code.
- */
-#ifndef SUPPORT_CUBIN_H
-#define SUPPORT_CUBIN_H
+/* Hashes the machine code of each function in a cubin. */
+#ifndef CUBIN_HASHES_H
+#define CUBIN_HASHES_H
 
 #include <stddef.h>
 #include <stdint.h>
