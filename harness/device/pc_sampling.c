@@ -130,7 +130,7 @@ bool pc_sampling_begin_call(double nanoseconds, problem *error) {
     CUpti_PCSamplingConfigurationInfo attribute =
         ATTRIBUTE(SAMPLING_PERIOD, samplingPeriodData, period);
     CUpti_PCSamplingStartParams start = {CUpti_PCSamplingStartParamsSize, NULL, sampler.context};
-    bool ok = period == sampler.period || getenv("FIXED_PERIOD") || configure(&attribute, 1, error);
+    bool ok = period == sampler.period || configure(&attribute, 1, error);
     sampler.period = period;
     return ok && PROFILER_CALL(cuptiPCSamplingStart, &start);
 }

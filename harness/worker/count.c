@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "explain/metrics.h"
+#include "explain/units.h"
 #include "worker/calls.h"
 #include "worker/source_lines.h"
 
