@@ -91,6 +91,11 @@ if(WARPMARK_HAS_CUDA)
     target_link_libraries(gpu_variants PRIVATE warpmark::warpmark)
     set_target_properties(gpu_variants PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 
+    find_file(WARPMARK_CUBLAS_HEADER cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
+    if(WARPMARK_CUBLAS_HEADER AND TARGET CUDA::cublasLt)
+        add_program(programs/gpu_products.c CUDA::cublasLt)
+    endif()
+
     add_library(on_gpu STATIC support/on_gpu.c)
     warpmark_own_code(on_gpu)
     target_link_libraries(on_gpu PUBLIC testing warpmark_references)

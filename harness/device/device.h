@@ -5,6 +5,7 @@
 #ifndef DEVICE_DEVICE_H
 #define DEVICE_DEVICE_H
 
+#include "results/flops_kind.h"
 #include "results/run_info.h"
 #include "support/error_ratio.h"
 #include "support/generator.h"
@@ -62,6 +63,9 @@ DEVICE_API int device_measure_tick(double *tick_ns);
 
 /* Measures the rates of copying, reading, writing, fp32 arithmetic and transfer. Any that cannot be
  * measured is NaN. */
-DEVICE_API gpu_ceilings device_measure_ceilings(void);
+DEVICE_API void device_measure_ceilings(gpu_ceilings *ceilings);
+
+/* The same for one kind of arithmetic. */
+DEVICE_API double device_measure_flops(flops_kind kind);
 
 #endif

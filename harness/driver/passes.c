@@ -100,6 +100,7 @@ static bool make_job(const session *self, int round, job_window *window, job *ta
     task->options.rounds = 1;
     task->measure_ceilings =
         round == CHECK_PASS && self->options.rounds > 0 && !run_info_has_environment(info);
+    task->measure_sustained = self->options.rounds > 1;
     /* Once the first worker has chosen the timer, every other must use the same. */
     const char *timer = info->timer;
     bool ok = timer == NULL || settings_set(&task->options, "timer", timer, error);

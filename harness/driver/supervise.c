@@ -96,6 +96,13 @@ static bool on_ready(supervisor *self, const cJSON *message, problem *error) {
     return ok;
 }
 
+static void on_ceiling(supervisor *self, const cJSON *message) {
+    run_info environment = {0};
+    run_info_read(&environment, json_get(message, "environment"));
+    run_info_adopt(&self->session->results->info, &environment, INFO_FROM_WORKER);
+    record_free(&RUN_INFO, &environment);
+}
+
 static void on_begin(supervisor *self, const cJSON *message) {
     self->at = point_of(self, message);
     variant_set_free(&self->running);
@@ -179,6 +186,9 @@ static bool on_message(supervisor *self, const cJSON *message, problem *error) {
     switch ((event_kind)json_number(message, "event")) {
     case EVENT_READY:
         return on_ready(self, message, error);
+    case EVENT_CEILING:
+        on_ceiling(self, message);
+        break;
     case EVENT_REFUSED:
         problem_set(error, (exit_status)json_number(message, "status"), "%s",
                     json_text(message, "message"));

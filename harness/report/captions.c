@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "results/summary.h"
+#include "support/number.h"
 
 char *variant_title(const case_result *self) {
     const char *name = *self->variant != '\0' ? self->variant : self->suite;
@@ -194,4 +195,8 @@ text_list ordered_variants(const run *self, case_span suite) {
     }
     text_list_free(&present);
     return ordered;
+}
+
+char *ceiling_caption(const char *name, double rate, const char *unit, bool is_lower_bound) {
+    return text_format("%s %s%s", name, is_lower_bound ? "≥" : "", rate_label(rate, unit).text);
 }

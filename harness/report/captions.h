@@ -30,4 +30,7 @@ int variant_color(const run *self, const case_result *each, size_t position);
 /* The variants among one suite's cases, in declared order. */
 text_list ordered_variants(const run *self, case_span suite);
 
+/* Such as "copy 4.21 TB/s". */
+char *ceiling_caption(const char *name, double rate, const char *unit, bool is_lower_bound);
+
 #endif

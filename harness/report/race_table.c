@@ -14,6 +14,8 @@ typedef struct builder {
     text_list axes;     /* those that vary */
     text_list variants; /* those that get a column */
     text_list footnotes;
+    const gpu_ceilings *ceilings;
+    text_list limits; /* the ceilings that the cells refer to */
 } builder;
 
 static table_cell *add_cell(builder *self, char *text) {
@@ -103,6 +105,57 @@ static char *timing_detail(const case_result *each) {
     return detail;
 }
 
+static char *describe_gap(const case_result *each, const case_limit *limit) {
+    if (limit->gap == LIMIT_UNMEASURED) {
+        return text_format("the %s ceiling could not be measured on this GPU", limit->name);
+    }
+    const char *reason =
+        limit->is_lower_bound ? "on this GPU that is only a lower bound"
+        : each->flops_kind == FLOPS_UNDECLARED
+            ? "declare the kind of its flops, as in wm_flops_kind(c, WM_FLOPS_TENSOR_BF16), or "
+              "correct their number"
+            : "its flops are of another kind, or fewer than declared";
+    return text_format("above the %s ceiling: %s", limit->name, reason);
+}
+
+static char *describe_share(const case_limit *limit) {
+    return limit->fraction < 0.005
+               ? text_copy("<1%")
+               : text_format("%s%.0f%%", limit->is_lower_bound ? "≤" : "", 100 * limit->fraction);
+}
+
+/* NULL if the case declares neither bytes nor flops. */
+static char *rate_without_limit(const case_result *each) {
+    if (each->bytes_per_s > 0) {
+        return text_copy(rate_label(each->bytes_per_s, "B/s").text);
+    }
+    return each->flops_per_s > 0
+               ? text_copy(rate_label(each->flops_per_s, flops_unit(each->flops_kind)).text)
+               : NULL;
+}
+
+static char *describe_rate(builder *self, const case_result *each) {
+    case_limit limit = case_find_limit(each, self->ceilings);
+    if (limit.name == NULL) {
+        return rate_without_limit(each);
+    }
+    char *text = text_copy(rate_label(limit.rate, limit.unit).text);
+    char *remark = limit.gap == LIMIT_KNOWN ? describe_share(&limit) : describe_gap(each, &limit);
+    if (limit.gap == LIMIT_KNOWN) {
+        text_append(&text, " ", "%s", remark);
+    } else {
+        add_footnote(self, &text, remark);
+    }
+    free(remark);
+    if (limit.gap != LIMIT_UNMEASURED) {
+        char *ceiling =
+            ceiling_caption(limit.name, limit.ceiling, limit.unit, limit.is_lower_bound);
+        text_list_add_once(&self->limits, ceiling);
+        free(ceiling);
+    }
+    return text;
+}
+
 static void add_case(builder *self, const case_result *each, const case_result *winner) {
     if (each == NULL) {
         add_cell(self, NULL);
@@ -117,12 +170,8 @@ static void add_case(builder *self, const case_result *each, const case_result *
         free(warning);
         add_footnote(self, &cell->detail, each->note);
         add_footnote(self, &cell->detail,
-                     text_equal(each->limit, "fp32") && each->limit_fraction > 1.05
-                         ? "above the fp32 ceiling: it uses other units, such as tensor cores, or "
-                           "does less than declared"
-                         : NULL);
-        add_footnote(self, &cell->detail,
                      each->checked == CHECKED_NO ? "unchecked: the suite has no reference" : NULL);
+        cell->rate = describe_rate(self, each);
     } else {
         bool unfinished = each->status == STATUS_UNFINISHED;
         table_cell *cell =
@@ -168,9 +217,19 @@ static void note_ungated(builder *self, case_span suite) {
     }
 }
 
+static void note_limits(builder *self) {
+    if (self->limits.count > 0) {
+        char *all = text_list_join(&self->limits, ", ");
+        text_list_take(&self->table.notes,
+                       text_format("Beside each rate: its share of the nearest ceiling (%s)", all));
+        free(all);
+    }
+}
+
 race_table race_table_of(const run *self, case_span suite) {
     builder made = {.table = {.title = text_copy(suite.items[0]->suite),
-                              .caption = measurement_caption(self, suite)}};
+                              .caption = measurement_caption(self, suite)},
+                    .ceilings = &self->info.ceilings};
     const char *description = suite_description(self, made.table.title);
     if (description != NULL) {
         text_append(&made.table.title, ": ", "%s", description);
@@ -187,12 +246,14 @@ race_table race_table_of(const run *self, case_span suite) {
         }
         made.table.rows = made.cell_count / made.table.columns;
     }
+    note_limits(&made);
     for (size_t i = 0; i < made.footnotes.count; i++) {
         text_list_take(&made.table.notes, text_format("[%zu] %s", i + 1, made.footnotes.items[i]));
     }
     text_list_free(&made.axes);
     text_list_free(&made.variants);
     text_list_free(&made.footnotes);
+    text_list_free(&made.limits);
     return made.table;
 }
 
@@ -200,6 +261,7 @@ void race_table_free(race_table *self) {
     for (size_t i = 0; i < self->rows * self->columns; i++) {
         free(self->cells[i].text);
         free(self->cells[i].detail);
+        free(self->cells[i].rate);
     }
     free(self->cells);
     free(self->title);

@@ -14,6 +14,7 @@ typedef enum cell_kind { CELL_PLAIN, CELL_WINNER, CELL_TIED, CELL_FAILED } cell_
 typedef struct table_cell {
     char *text;
     char *detail; /* goes below the text; may be NULL */
+    char *rate;   /* and this below that; may be NULL */
     cell_kind kind;
 } table_cell;
 

@@ -11,26 +11,34 @@
 static const char MARKS[] = {
     [CELL_PLAIN] = ' ', [CELL_WINNER] = '*', [CELL_TIED] = '~', [CELL_FAILED] = '!'};
 
+enum { CELL_LINES = 3 };
+
+static const char *cell_line(const table_cell *cell, size_t index) {
+    const char *lines[CELL_LINES] = {cell->text, cell->detail, cell->rate};
+    return lines[index] != NULL ? lines[index] : "";
+}
+
 static size_t *column_widths(const race_table *table) {
     size_t *widths = allocate(table->columns, sizeof *widths);
     for (size_t i = 0; i < table->rows * table->columns; i++) {
         const table_cell *cell = &table->cells[i];
         size_t *width = &widths[i % table->columns];
-        size_t text = text_width(cell->text);
-        size_t detail = cell->detail != NULL ? text_width(cell->detail) : 0;
-        *width = text > *width ? text : *width;
-        *width = detail > *width ? detail : *width;
+        for (size_t line = 0; line < CELL_LINES; line++) {
+            size_t needed = text_width(cell_line(cell, line));
+            *width = needed > *width ? needed : *width;
+        }
     }
     return widths;
 }
 
 static void print_row(FILE *stream, const race_table *table, const size_t *widths, size_t row,
-                      bool details) {
+                      size_t index) {
+    bool details = index > 0;
     char *line = NULL;
     bool has_text = !details;
     for (size_t column = 0; column < table->columns; column++) {
         const table_cell *cell = &table->cells[row * table->columns + column];
-        const char *text = !details ? cell->text : cell->detail != NULL ? cell->detail : "";
+        const char *text = cell_line(cell, index);
         has_text |= *text != '\0';
         text_append(&line, " ", "%*s%s%c", (int)(widths[column] - text_width(text)), "", text,
                     MARKS[details ? CELL_PLAIN : cell->kind]);
@@ -47,8 +55,9 @@ static bool print_table(FILE *stream, const race_table *table) {
     print_line(stream, "", table->caption);
     size_t *widths = column_widths(table);
     for (size_t row = 0; row < table->rows; row++) {
-        print_row(stream, table, widths, row, false);
-        print_row(stream, table, widths, row, true);
+        for (size_t line = 0; line < CELL_LINES; line++) {
+            print_row(stream, table, widths, row, line);
+        }
     }
     free(widths);
     for (size_t i = 0; i < table->notes.count; i++) {

@@ -4,6 +4,7 @@
 #define RESULTS_CASE_RESULT_H
 
 #include "results/counts.h"
+#include "results/flops_kind.h"
 #include "stats/estimate.h"
 
 /* In each of these enumerations, zero is written as an empty cell. */
@@ -101,6 +102,7 @@ typedef struct case_result {
     char *checksums; /* of the right outputs for each set of inputs, if every call gave the same */
     double cupti_ns; /* one call by each timer */
     double events_ns;
+    double sustained_ns;       /* by events, after a second of calls */
     check_attempt attempt;     /* not stored */
     case_status first_failure; /* of the first attempt, whose reason is the note; not stored */
 
@@ -108,6 +110,7 @@ typedef struct case_result {
     double items;
     double bytes;
     double flops;
+    flops_kind flops_kind;
     double transfer_bytes;
     double output_bytes;
 

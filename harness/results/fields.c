@@ -62,6 +62,8 @@ static const field CASE_ROWS[] = {
     {"timer", IN_CASE(timer), FIELD_CHOICE, false, TIMER_NAMES},
     {"cupti_ns", IN_CASE(cupti_ns), FIELD_NUMBER, false, NULL},
     {"events_ns", IN_CASE(events_ns), FIELD_NUMBER, false, NULL},
+    {"flops_kind", IN_CASE(flops_kind), FIELD_CHOICE, false, FLOPS_KIND_NAMES},
+    {"sustained_ns", IN_CASE(sustained_ns), FIELD_NUMBER, false, NULL},
     {"warning", IN_CASE(warning), FIELD_TEXT, false, NULL},
     {"note", IN_CASE(note), FIELD_TEXT, false, NULL},
     {"busy_ns", IN_CASE(busy_ns), FIELD_NUMBER, false, NULL},

@@ -70,6 +70,17 @@ typedef struct gpu_ceilings {
     double write_bytes;
     double fp32_flops;
     double transfer_bytes;
+
+    /* Each is measured only if a case declares flops of its kind. */
+    double fp64_flops;
+    double fp16_flops;
+    double tensor_fp64_flops;
+    double tensor_tf32_flops;
+    double tensor_fp16_flops;
+    double tensor_bf16_flops;
+    double tensor_fp8_flops;
+    double tensor_int8_ops;
+    text_list lower_bounds; /* the kinds that this GPU can do faster than they are measured */
 } gpu_ceilings;
 
 typedef struct run_info {

@@ -51,48 +51,74 @@ static double per_second(const case_result *self, double amount) {
     return round(amount * 1e9 / self->estimate.time.value);
 }
 
-static void consider_limit(case_result *self, const char *name, double rate, double ceiling) {
-    double fraction = rate / ceiling;
-    if (fraction > 0 && !(fraction <= self->limit_fraction)) {
-        self->limit_fraction = fraction;
-        self->limit = name;
+static void consider_limit(case_limit *nearest, case_limit other) {
+    other.fraction = other.rate / other.ceiling;
+    if (other.ceiling > 0 && other.fraction > 0 && !(other.fraction <= nearest->fraction)) {
+        *nearest = other;
+    }
+}
+
+static case_limit memory_limit(const case_result *self, const gpu_ceilings *ceilings) {
+    if (self->output_bytes < self->bytes / 10) {
+        return (case_limit){"read", "B/s", self->bytes_per_s, ceilings->read_bytes};
+    }
+    if (self->output_bytes > 0.9 * self->bytes && ceilings->write_bytes > 0) {
+        return (case_limit){"write", "B/s", self->bytes_per_s, ceilings->write_bytes};
+    }
+    return (case_limit){"copy", "B/s", self->bytes_per_s, ceilings->copy_bytes};
+}
+
+static case_limit flops_limit(const case_result *self, const gpu_ceilings *ceilings) {
+    flops_kind kind = flops_kind_or_fp32(self->flops_kind);
+    case_limit limit = {
+        FLOPS_KIND_NAMES[kind], flops_unit(kind),
+        self->flops_per_s,      flops_ceiling(ceilings, kind),
+        .fraction = NAN,        .is_lower_bound = flops_ceiling_is_lower_bound(ceilings, kind)};
+    if (limit.rate > 0 && !(limit.ceiling > 0) && ceilings->copy_bytes > 0) {
+        limit.gap = LIMIT_UNMEASURED;
+    } else if (limit.ceiling > 0 && limit.rate > CEILING_SLACK * limit.ceiling) {
+        limit.gap = LIMIT_EXCEEDED;
+    }
+    return limit;
+}
+
+case_limit case_find_limit(const case_result *self, const gpu_ceilings *ceilings) {
+    case_limit nearest = {.fraction = NAN};
+    if (self->runs_on != ON_GPU) {
+        return nearest;
+    }
+    case_limit arithmetic = flops_limit(self, ceilings);
+    if (arithmetic.gap != LIMIT_KNOWN) {
+        return arithmetic;
+    }
+    consider_limit(&nearest, memory_limit(self, ceilings));
+    consider_limit(&nearest, arithmetic);
+    consider_limit(&nearest, (case_limit){"transfer", "B/s", per_second(self, self->transfer_bytes),
+                                          ceilings->transfer_bytes});
+    return nearest;
+}
+
+static void warn_of_rates(case_result *self, const run_info *info) {
+    const gpu_ceilings *ceilings = &info->ceilings;
+    double memory = fmax(fmax(ceilings->copy_bytes, ceilings->read_bytes), ceilings->write_bytes);
+    /* The cache can spare one fill of reads, and put off one fill of writes. */
+    double uncached = self->bytes - 2 * info->gpu.l2_bytes;
+    if (per_second(self, uncached) > CEILING_SLACK * memory) {
+        case_warn(self, "%s", RATE_WARNINGS[0]);
+    } else if (self->flops_per_s > MAX_TENSOR_SPEEDUP * ceilings->fp32_flops) {
+        case_warn(self, "%s", RATE_WARNINGS[1]);
+    } else if (per_second(self, self->transfer_bytes) > CEILING_SLACK * ceilings->transfer_bytes) {
+        case_warn(self, "%s", RATE_WARNINGS[2]);
     }
 }
 
 static void find_limit(case_result *self, const run_info *info) {
-    self->limit_fraction = NAN;
-    self->limit = NULL;
+    case_limit nearest = case_find_limit(self, &info->ceilings);
+    self->limit_fraction = nearest.fraction;
+    self->limit = nearest.gap == LIMIT_KNOWN ? nearest.name : NULL;
     drop_rate_warning(self);
-
-    if (self->runs_on != ON_GPU) {
-        return;
-    }
-    double copy = info->ceilings.copy_bytes;
-    double read = info->ceilings.read_bytes;
-    double write = info->ceilings.write_bytes;
-    double fp32 = info->ceilings.fp32_flops;
-    double transfer = info->ceilings.transfer_bytes;
-    double transfer_rate = per_second(self, self->transfer_bytes);
-    bool mostly_reads = self->output_bytes < self->bytes / 10;
-    bool mostly_writes = self->output_bytes > 0.9 * self->bytes && write > 0;
-    consider_limit(self,
-                   mostly_reads    ? "read"
-                   : mostly_writes ? "write"
-                                   : "copy",
-                   self->bytes_per_s,
-                   mostly_reads    ? read
-                   : mostly_writes ? write
-                                   : copy);
-    consider_limit(self, "fp32", self->flops_per_s, fp32);
-    consider_limit(self, "transfer", transfer_rate, transfer);
-    /* The cache can spare one fill of reads, and put off one fill of writes. */
-    double uncached = self->bytes - 2 * info->gpu.l2_bytes;
-    if (per_second(self, uncached) > CEILING_SLACK * fmax(fmax(copy, read), write)) {
-        case_warn(self, "%s", RATE_WARNINGS[0]);
-    } else if (self->flops_per_s > MAX_TENSOR_SPEEDUP * fp32) {
-        case_warn(self, "%s", RATE_WARNINGS[1]);
-    } else if (transfer_rate > CEILING_SLACK * transfer) {
-        case_warn(self, "%s", RATE_WARNINGS[2]);
+    if (self->runs_on == ON_GPU) {
+        warn_of_rates(self, info);
     }
 }
 

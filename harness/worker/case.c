@@ -47,6 +47,7 @@ void variant_open(wm_case *c, size_t variant) {
                                .index = variant,
                                .rgb = palette_rgb(c->suite->colors[variant]),
                                .work = c->work,
+                               .flops_kind = c->flops_kind,
                                .earlier = job_earlier_result(c->worker->job, c->at, variant)};
     c->space = c->variant.declared->host ? HOST_MEMORY : DEVICE_MEMORY;
     char *id = case_id(c->at, variant);

@@ -47,6 +47,7 @@ typedef struct variant_run {
     uint32_t rgb;
     case_result result;
     wm_cost work;
+    flops_kind flops_kind;
     user_state state;
     allocation *scratch;
     size_t scratch_count;
@@ -81,6 +82,7 @@ struct wm_case {
     variant_set wanted;  /* less those that lack a GPU, or that setup skipped */
     char **skip_reasons; /* one for each variant of the suite */
     wm_cost work;
+    flops_kind flops_kind;
     user_state state;
     bool is_set_up;
     struct cache_settings *cache_before;

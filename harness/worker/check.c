@@ -189,10 +189,11 @@ static void explain_attempt(wm_case *c) {
         case_warn(result, "prepare works on the inputs, and that work is not timed; move it into "
                           "the call, or declare the input with wm_constant");
     } else if (attempt == ATTEMPT_SETUP) {
-        result->note = text_copy(
+        text_append(
+            &result->note, "; ",
             "its inputs kept their values, since it is right only for those that setup made");
     } else if (c->variant.declared == c->reference_variant) {
-        result->note = text_copy("this variant is the reference");
+        text_append(&result->note, "; ", "this variant is the reference");
     }
 }
 

@@ -22,6 +22,7 @@ static void record_work(wm_case *c) {
     result->items = if_declared(c->variant.work.items);
     result->bytes = if_declared(c->variant.work.bytes);
     result->flops = if_declared(c->variant.work.flops);
+    result->flops_kind = c->variant.flops_kind;
     result->transfer_bytes = if_declared(c->variant.work.transfer_bytes);
     result->output_bytes = buffers_written_bytes(c);
 }

@@ -51,6 +51,7 @@ cJSON *job_to_json(const job *self) {
     json_set_text(object, "cache_key", hash_label(self->cache_key).text);
     json_set_bool(object, "require_gpu", self->require_gpu);
     json_set_bool(object, "measure_ceilings", self->measure_ceilings);
+    json_set_bool(object, "measure_sustained", self->measure_sustained);
     cJSON *earlier = cJSON_AddArrayToObject(object, "earlier");
     cJSON *points = cJSON_AddArrayToObject(object, "points");
     for (const point *at = self->cases.points; at < self->cases.points + self->cases.count; at++) {
@@ -77,6 +78,7 @@ bool job_from_json(const catalog *suites, const cJSON *object, job *self, run *e
                   .has_rounds = json_true(object, "has_rounds"),
                   .cache_key = strtoull(json_text(object, "cache_key"), NULL, 16),
                   .require_gpu = json_true(object, "require_gpu"),
+                  .measure_sustained = json_true(object, "measure_sustained"),
                   .measure_ceilings = json_true(object, "measure_ceilings")};
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, json_get(object, "earlier")) {

@@ -32,6 +32,7 @@ typedef struct job {
     int round; /* from 1; 0 in a check pass */
     bool require_gpu;
     bool measure_ceilings;
+    bool measure_sustained;
     int captured_calls;    /* in a capture pass */
     counting_way counting; /* in a counting pass */
     const char *counters;  /* more metrics for it, with commas between, or NULL */
@@ -44,6 +45,7 @@ typedef struct job {
 
 typedef enum event_kind {
     EVENT_READY,   /* "environment": what the worker found */
+    EVENT_CEILING, /* "environment": a ceiling that a case has called for */
     EVENT_REFUSED, /* "status", "message": it cannot work at all */
     EVENT_BEGIN,   /* "point", "variants", "step": the cases that a fault would now cost */
     EVENT_FAILING, /* "status", "note": a step has failed, but has yet to return */

@@ -7,6 +7,7 @@
 #include "device/api_trace.h"
 #include "device/ranges.h"
 #include "device/trace.h"
+#include "worker/arithmetic.h"
 #include "worker/calls.h"
 #include "worker/capture.h"
 #include "worker/check.h"
@@ -49,6 +50,7 @@ static void run_check(wm_case *c) {
     bool blocks = inspect_variant(c);
     probe_variant(c);
     cross_check_timers(c, blocks);
+    measure_arithmetic(c);
     c->variant.judged_call = 0;
     check_finish(c);
 }

@@ -103,7 +103,7 @@ static bool describe_gpu(worker_state *worker, run_info *environment, problem *e
     }
 
     if (worker->job->measure_ceilings && !worker->profiled && needs_gpu(worker->job)) {
-        environment->ceilings = device_measure_ceilings();
+        device_measure_ceilings(&environment->ceilings);
     }
     bool ok = worker->job->pass != PASS_CHECK || choose_timer(worker, environment, error);
     environment->timer_tick_ns = worker->profiled ? NAN : worker->tick_ns;

@@ -12,6 +12,8 @@ static void a_buffer_gives_each_step_the_address_that_it_works_on(void **state) 
         assert_clean(loaded, plain);
         assert_time(loaded, plain, SCALE_NS);
         assert_clean(loaded, staged);
+        assert_int_equal(case_in(loaded, plain)->flops_kind, FLOPS_FP64);
+        assert_int_equal(case_in(loaded, staged)->flops_kind, FLOPS_TENSOR_TF32);
         assert_int_equal(case_in(loaded, staged)->checked, CHECKED_FULL);
         assert_int_equal(case_in(loaded, staged)->phase_count, 2);
         assert_near(case_in(loaded, staged)->scratch_bytes, BUFFER_BYTES, 0);

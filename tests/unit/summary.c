@@ -2,6 +2,7 @@
 
 #include "report/charts/sweeps.h"
 #include "report/explain.h"
+#include "report/race_table.h"
 #include "testing.h"
 
 static run made;
@@ -26,8 +27,14 @@ static case_result *add(const char *id, processor runs_on, double time) {
 
 static void summarize(void) {
     made.info.gpu.l2_bytes = 50e6;
-    made.info.ceilings = (gpu_ceilings){
-        .copy_bytes = 4e12, .read_bytes = 5e12, .fp32_flops = 6e13, .transfer_bytes = 5e10};
+    made.info.ceilings = (gpu_ceilings){.copy_bytes = 4e12,
+                                        .read_bytes = 5e12,
+                                        .write_bytes = 2.5e12,
+                                        .fp32_flops = 6e13,
+                                        .transfer_bytes = 5e10,
+                                        .tensor_bf16_flops = 8e14,
+                                        .tensor_fp8_flops = 1e15};
+    text_list_add(&made.info.ceilings.lower_bounds, "tensor_fp8");
     run_group(&made);
     run_summarize(&made);
 }
@@ -80,6 +87,50 @@ static void the_nearest_ceiling_binds(void **state) {
     assert_true(text_equal(product->limit, "fp32") && product->limit_fraction == 0.75);
     assert_true(text_equal(upload->limit, "transfer") && upload->limit_fraction == 0.8);
     assert_true(undeclared->limit == NULL && isnan(undeclared->limit_fraction));
+}
+
+static void a_case_that_mostly_writes_has_the_write_ceiling(void **state) {
+    (void)state;
+    const case_result *fill = add_work("a/v", 2e9, 2e9, NAN);
+    summarize();
+    assert_true(text_equal(fill->limit, "write") && fill->limit_fraction == 0.8);
+}
+
+static case_result *add_flops(const char *id, double flops, flops_kind kind) {
+    case_result *added = add_work(id, 2e9, 1e9, flops);
+    added->flops_kind = kind;
+    return added;
+}
+
+static void flops_have_the_ceiling_of_their_kind_or_none(void **state) {
+    (void)state;
+    const case_result *dense = add_flops("s/dense", 6e11, FLOPS_TENSOR_BF16);
+    const case_result *thin = add_flops("s/thin", 6e10, FLOPS_TENSOR_BF16);
+    const case_result *unbounded[] = {add_flops("s/undeclared", 6e11, FLOPS_UNDECLARED),
+                                      add_flops("s/sparse", 9e11, FLOPS_TENSOR_BF16),
+                                      add_flops("s/unmeasured", 1e9, FLOPS_FP64)};
+    summarize();
+    assert_true(text_equal(dense->limit, "tensor_bf16") && dense->limit_fraction == 0.75);
+    assert_true(text_equal(thin->limit, "copy") && thin->limit_fraction == 0.5);
+    for (size_t i = 0; i < LENGTH(unbounded); i++) {
+        assert_true(unbounded[i]->limit == NULL && isnan(unbounded[i]->limit_fraction));
+        assert_null(unbounded[i]->warning);
+    }
+}
+
+static void a_table_marks_a_ceiling_that_is_a_lower_bound(void **state) {
+    (void)state;
+    add_flops("s/below", 8e11, FLOPS_TENSOR_FP8);
+    add_flops("s/above", 2e12, FLOPS_TENSOR_FP8);
+    add_work("s/copy", 2e9, 1e9, NAN);
+    summarize();
+    race_table table = race_table_of(&made, made.cases);
+    assert_string_equal(table.cells[3].rate, "800 TFLOP/s ≤80%");
+    assert_string_equal(table.cells[4].rate, "2.00 PFLOP/s [1]");
+    assert_string_equal(table.cells[5].rate, "2.00 TB/s 50%");
+    assert_contains(table.notes.items[0], "(tensor_fp8 ≥1.00 PFLOP/s, copy 4.00 TB/s)");
+    assert_contains(table.notes.items[1], "only a lower bound");
+    race_table_free(&table);
 }
 
 static void only_a_rate_that_the_cache_cannot_explain_is_flagged(void **state) {
@@ -154,6 +205,9 @@ int main(void) {
         RUN_TEST(the_host_never_races_the_gpu),
         RUN_TEST(a_failed_baseline_gives_no_speedup_and_no_time),
         RUN_TEST(the_nearest_ceiling_binds),
+        RUN_TEST(a_case_that_mostly_writes_has_the_write_ceiling),
+        RUN_TEST(flops_have_the_ceiling_of_their_kind_or_none),
+        RUN_TEST(a_table_marks_a_ceiling_that_is_a_lower_bound),
         RUN_TEST(only_a_rate_that_the_cache_cannot_explain_is_flagged),
         RUN_TEST(an_explanation_names_only_what_differs),
         RUN_TEST(sweeps_cover_every_point_and_never_mix_two_axes),

@@ -152,6 +152,23 @@ typedef struct wm_cost {
 /* In setup for every variant, or in prepare for one. */
 WM_API void wm_work(wm_case *c, wm_cost cost);
 
+/* The units that do a call's flops. For tensor cores, the type is that of the operands. */
+typedef enum wm_arithmetic {
+    WM_FLOPS_FP32 = 0,
+    WM_FLOPS_FP64 = 1,
+    WM_FLOPS_FP16 = 2, /* half2, without tensor cores */
+    WM_FLOPS_TENSOR_FP64 = 3,
+    WM_FLOPS_TENSOR_TF32 = 4,
+    WM_FLOPS_TENSOR_FP16 = 5,
+    WM_FLOPS_TENSOR_BF16 = 6,
+    WM_FLOPS_TENSOR_FP8 = 7,
+    WM_FLOPS_TENSOR_INT8 = 8
+} wm_arithmetic;
+
+/* Chooses the ceiling that the flops are compared with, in place of fp32. In setup for every
+ * variant, or in prepare for one; before or after wm_work. */
+WM_API void wm_flops_kind(wm_case *c, wm_arithmetic kind);
+
 /* ---- Buffers ----------------------------------------------------------------------------- */
 
 typedef enum wm_type {

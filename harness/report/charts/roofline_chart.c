@@ -15,24 +15,79 @@ static label tic_as_flops(double value) {
     return result;
 }
 
-static void write_roof(FILE *data, case_span shown, double bandwidth, double arithmetic) {
+typedef struct roof {
+    const char *name;
+    double rate;
+    const char *unit;
+    bool is_lower_bound;
+} roof;
+
+/* The measured ceilings of one sort, from the lowest. */
+typedef struct roof_list {
+    roof items[FLOPS_KIND_COUNT];
+    size_t count;
+} roof_list;
+
+static int compare_roofs(const void *a, const void *b) {
+    double difference = ((const roof *)a)->rate - ((const roof *)b)->rate;
+    return (difference > 0) - (difference < 0);
+}
+
+static void add_roof(roof_list *list, roof added) {
+    if (added.rate > 0) {
+        list->items[list->count++] = added;
+        qsort(list->items, list->count, sizeof *list->items, compare_roofs);
+    }
+}
+
+static roof_list memory_roofs(const gpu_ceilings *ceilings) {
+    roof_list list = {0};
+    add_roof(&list, (roof){"copy", ceilings->copy_bytes, "B/s"});
+    add_roof(&list, (roof){"read", ceilings->read_bytes, "B/s"});
+    add_roof(&list, (roof){"write", ceilings->write_bytes, "B/s"});
+    return list;
+}
+
+static roof_list arithmetic_roofs(const gpu_ceilings *ceilings) {
+    roof_list list = {0};
+    for (flops_kind kind = FLOPS_FP32; kind < FLOPS_KIND_COUNT; kind++) {
+        add_roof(&list, (roof){FLOPS_KIND_NAMES[kind], flops_ceiling(ceilings, kind),
+                               flops_unit(kind), flops_ceiling_is_lower_bound(ceilings, kind)});
+    }
+    return list;
+}
+
+static void write_roofs(FILE *data, const roof_list *list, const char *rates, const char *names) {
+    plot_array(data, rates, list->count);
+    plot_array(data, names, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        const roof *each = &list->items[i];
+        char *name = ceiling_caption(each->name, each->rate, each->unit, each->is_lower_bound);
+        plot_number_at(data, rates, i, each->rate);
+        plot_text_at(data, names, i, name);
+        free(name);
+    }
+}
+
+static void write_ceilings(FILE *data, case_span shown, const gpu_ceilings *ceilings) {
+    roof_list memory = memory_roofs(ceilings);
+    roof_list arithmetic = arithmetic_roofs(ceilings);
     extent intensities = {0};
     extent rates = {0};
-    extent_add(&intensities, arithmetic / bandwidth / 2);
-    extent_add(&intensities, arithmetic / bandwidth * 2);
-    extent_add(&rates, 1.5 * arithmetic);
+    for (const roof *each = arithmetic.items; each < arithmetic.items + arithmetic.count; each++) {
+        extent_add(&intensities, each->rate / ceilings->copy_bytes / 2);
+        extent_add(&intensities, each->rate / ceilings->copy_bytes * 2);
+        extent_add(&rates, each->rate / 1.5);
+        extent_add(&rates, each->rate * 1.5);
+    }
     for (size_t i = 0; i < shown.count; i++) {
         extent_add(&intensities, shown.items[i]->flops / shown.items[i]->bytes);
         extent_add(&rates, shown.items[i]->flops_per_s);
     }
     plot_log_axis(data, "intensity", intensities, tic_as_number);
     plot_log_axis(data, "rate", rates, tic_as_flops);
-    fprintf(data, "bandwidth = %e\narithmetic = %e\n", bandwidth, arithmetic);
-    char *name =
-        text_format("measured ceilings: copy %s, fp32 %s", rate_label(bandwidth, "B/s").text,
-                    rate_label(arithmetic, "FLOP/s").text);
-    plot_text(data, "roof_name", name);
-    free(name);
+    write_roofs(data, &memory, "bandwidths", "bandwidth_names");
+    write_roofs(data, &arithmetic, "peaks", "peak_names");
 }
 
 static void write_rows(FILE *data, case_span shown, const text_list *variants) {
@@ -66,7 +121,7 @@ int write_roofline_chart(FILE *data, const run *self, case_span suite) {
     write_headings(data, text_format("%s: roofline", suite.items[0]->suite),
                    measurement_caption(self, shown));
     text_list variants = write_series(data, self, suite, shown);
-    write_roof(data, shown, bandwidth, arithmetic);
+    write_ceilings(data, shown, &self->info.ceilings);
     write_rows(data, shown, &variants);
     text_list_free(&variants);
     free(shown.items);

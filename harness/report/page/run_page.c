@@ -81,6 +81,9 @@ static void put_race_row(page *into, const table_cell *cells, size_t columns, co
         if (cell->detail != NULL) {
             page_put(into, "small", cell->detail);
         }
+        if (cell->rate != NULL) {
+            page_put(into, "small", cell->rate);
+        }
     }
 }
 
@@ -159,7 +162,8 @@ static void add_call_facts(text_list *lines, const case_result *each) {
         text_append(&line, ", ", "%s", rate_label(each->bytes_per_s, "B/s").text);
     }
     if (!isnan(each->flops_per_s)) {
-        text_append(&line, ", ", "%s", rate_label(each->flops_per_s, "FLOP/s").text);
+        text_append(&line, ", ", "%s",
+                    rate_label(each->flops_per_s, flops_unit(each->flops_kind)).text);
     }
     if (line != NULL) {
         text_list_take(lines, line);

@@ -44,7 +44,9 @@ enum {
     FAKE_COPY_BYTES = 512,
     FAKE_READ_BYTES = 1024,
     FAKE_TRANSFER_BYTES = 32,
-    FAKE_FLOPS = 8192
+    FAKE_FLOPS = 8192, /* of fp32; fp64 has half, and fp16 twice as many */
+    FAKE_MMA_FLOPS = 32768,
+    FAKE_WGMMA_FLOPS = 131072
 };
 
 typedef struct fake_kernel {

@@ -14,6 +14,7 @@ struct typed : wm::point {
     wm::buffer<float> factor = uniform_input<float>("factor", 1, 2, 3).keep_on_host();
 
     typed() {
+        flops_kind(WM_FLOPS_FP64);
         if (source == "device") {
             reference_on_device();
         } else if (source == "variant") {
@@ -43,7 +44,11 @@ const auto SUITE =
         .variant("plain",
                  [](typed &p) { p.launch(p.input.data(), p.output.data(), *p.factor.data()); })
         .variant(
-            "staged", [](typed &p) { return p.scratch<float>(COUNT); },
+            "staged",
+            [](typed &p) {
+                p.flops_kind(WM_FLOPS_TENSOR_TF32);
+                return p.scratch<float>(COUNT);
+            },
             [](typed &p, float *staged) {
                 p.phase("copy");
                 p.cuda(cudaMemcpyAsync(staged, p.input.data(), p.input.bytes(),

@@ -95,6 +95,9 @@ public:
               uint64_t transfer_bytes = 0) const {
         state_->call(wm_work, wm_cost{items, bytes, flops, transfer_bytes});
     }
+    void flops_kind(wm_arithmetic kind) const {
+        state_->call(wm_flops_kind, kind);
+    }
 
     /* With the first, data() is a device address in reference(). */
     void reference_on_device() {
