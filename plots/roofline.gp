@@ -30,16 +30,18 @@ do for [i = 1:|peaks|] {
 }
 
 # The memory roofs lie close together, so they differ by their dashes, with a key above the chart.
+# The SVG terminal starts a new dash pattern only when the width changes too.
 dashes(i) = |bandwidths| + 1 - i
+thickness(i) = 1.1 + 0.1 * i
 do for [i = 1:|bandwidths|] {
     left = 0.26 * (i - 1)
     set arrow (50 + i) from graph left, 1.05 to graph left + 0.05, 1.05 nohead \
-        linecolor rgb "#555555" linewidth 1.2 dashtype dashes(i)
+        linecolor rgb "#555555" linewidth thickness(i) dashtype dashes(i)
     set label (50 + i) bandwidth_names[i] at graph left + 0.06, 1.05 textcolor rgb "#333333" noenhanced
 }
 
 set samples 400
 plot for [i = 1:|bandwidths|] (x * bandwidths[i] <= 1.02 * peaks[|peaks|] ? x * bandwidths[i] : NaN) \
-         with lines linecolor rgb "#555555" linewidth 1.2 dashtype dashes(i) notitle, \
+         with lines linecolor rgb "#555555" linewidth thickness(i) dashtype dashes(i) notitle, \
      for [i = 1:|names|] $data index (i - 1) using 1:2 with points linecolor rgb color(i) \
          pointtype mark(i) pointsize 0.8 title names[i]

@@ -30,14 +30,16 @@ typedef struct instruction {
         int d, a, b;
     } registers; /* of each thread */
     const char *types;
-    const char *modifiers; /* wgmma's last operands: no negation, and no transposition */
+    /* An FMA's B, which is 0.75, since a third register would stall on the register banks. Or
+     * wgmma's last operands: no negation, and no transposition. */
+    const char *constants;
 } instruction;
 
 /* The first row that a GPU has is its fastest. mma.sync adds fp16 products up in fp16, which is
  * twice as fast on GeForce cards. */
 static const instruction INSTRUCTIONS[] = {
-    {FLOPS_FP64, FMA, 70, "7.0", {1, 1, 1}, {1, 1, 1}, "f64"},
-    {FLOPS_FP16, FMA, 70, "7.0", {2, 1, 1}, {1, 1, 1}, "f16x2"},
+    {FLOPS_FP64, FMA, 70, "7.0", {1, 1, 1}, {1, 1}, "f64", "0x3FE8000000000000"},
+    {FLOPS_FP16, FMA, 70, "7.0", {2, 1, 1}, {1, 1}, "f16x2", "0x3A003A00"},
     {FLOPS_TENSOR_FP64, MMA, 90, "8.0", {16, 8, 8}, {4, 4, 2}, "f64.f64.f64.f64"},
     {FLOPS_TENSOR_FP64, MMA, 80, "7.0", {8, 8, 4}, {2, 1, 1}, "f64.f64.f64.f64"},
     {FLOPS_TENSOR_TF32, WGMMA, 90, "8.0", {64, 256, 8}, {128, 4}, "f32.tf32.tf32", ", 1, 1"},
@@ -150,7 +152,7 @@ static void put_vector(FILE *ptx, char matrix, int index, int count, const char 
 
 static void put_instruction(FILE *ptx, const instruction *self, int step, int chain) {
     if (self->family == FMA) {
-        fprintf(ptx, "fma.rn.%s d%d, a%d, b%d, d%d;\n", self->types, chain, step, step, chain);
+        fprintf(ptx, "fma.rn.%s d%d, a%d, b, d%d;\n", self->types, chain, step, chain);
         return;
     }
     bool is_wgmma = self->family == WGMMA;
@@ -159,7 +161,7 @@ static void put_instruction(FILE *ptx, const instruction *self, int step, int ch
     put_vector(ptx, 'd', chain, self->registers.d, ", ");
     put_vector(ptx, 'a', step, self->registers.a, ", ");
     if (is_wgmma) {
-        fprintf(ptx, "b%d, 1%s;\n", step, self->modifiers);
+        fprintf(ptx, "b%d, 1%s;\n", step, self->constants);
     } else {
         put_vector(ptx, 'b', step, self->registers.b, ", ");
         put_vector(ptx, 'd', chain, self->registers.d, ";\n");
@@ -195,8 +197,11 @@ static void put_kernel(FILE *ptx, const instruction *self) {
     }
     int next = put_loads(ptx, self, 'd', accumulators, 0);
     next = put_loads(ptx, self, 'a', STEPS * self->registers.a, next);
-    if (self->family != WGMMA) {
+    if (self->family == MMA) {
         put_loads(ptx, self, 'b', STEPS * self->registers.b, next);
+    } else if (self->family == FMA) {
+        int bits = register_bits(self);
+        fprintf(ptx, ".reg .b%d b;\nmov.b%d b, %s;\n", bits, bits, self->constants);
     }
     put_loop(ptx, self);
     for (int i = 0; i < accumulators; i++) {
