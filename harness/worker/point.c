@@ -96,7 +96,7 @@ void wm_work(wm_case *c, wm_cost cost) {
 }
 
 void wm_flops_kind(wm_case *c, wm_arithmetic kind) {
-    _Static_assert(FLOPS_FP32 + (int)WM_FLOPS_TENSOR_INT8 == FLOPS_KIND_COUNT - 1, "one for each");
+    _Static_assert(FLOPS_KIND_COUNT - FLOPS_FP32 == WM_FLOPS_TENSOR_INT8 + 1, "one for each");
     RETURN_ON_FAILURE(c, NOTHING);
     if ((unsigned)kind > WM_FLOPS_TENSOR_INT8) {
         case_fail(c, "wm_flops_kind takes a WM_FLOPS_ constant, not %d", (int)kind);
