@@ -41,11 +41,14 @@ if(WARPMARK_HAS_CUDA)
     target_sources(warpmark_parts PRIVATE device/launchers.cu)
     target_sources(warpmark_objects PRIVATE device/cache.c device/ceilings.c device/context.c device/cupti_library.c
                    device/gate.c device/memory.c device/ptx_module.c device/ranges.c device/trace.c device/api_trace.c
-                   device/counting.c device/range_profiler.c device/sass_metrics.c device/pc_sampling.c)
+                   device/counting.c device/pc_sampling.c)
     if(EXISTS ${WARPMARK_CUPTI_INCLUDE}/cupti_range_profiler.h)
-        target_sources(warpmark_objects PRIVATE device/metric_names.c)
+        target_sources(warpmark_objects PRIVATE device/metric_names.c device/range_profiler.c
+                       device/sass_metrics.c)
         target_include_directories(warpmark_objects PRIVATE
                                    $<$<COMPILE_LANGUAGE:C>:${CMAKE_CURRENT_SOURCE_DIR}/device/c_headers>)
+    else()
+        target_sources(warpmark_objects PRIVATE device/no_range_profiler.c)
     endif()
     target_include_directories(warpmark_objects SYSTEM PRIVATE ${WARPMARK_CUPTI_INCLUDE})
     list(APPEND libraries CUDA::cudart_static)

@@ -51,9 +51,9 @@ static bool merge(const catalog *suites, const request *asked, exit_status *stat
     run_part *parts = allocate(asked->operands.count, sizeof *parts);
     run whole = {0};
     output_folder out = {.lock = -1};
-    bool ok = join(parts, asked, &whole, error) &&
+    bool ok = join(parts, asked, &whole, error) && choose_against(&whole, asked, error) &&
               output_folder_open(&out, asked->out, false, error) &&
-              run_save(&whole, out.path, error);
+              run_save(&whole, out.path, error) && save_causes(&whole, asked, out.path, error);
     if (ok) {
         present_saved_run(&whole, asked, out.path);
         *status = run_has_failure(&whole) ? EXIT_BAD_CASE : EXIT_FINE;

@@ -3,12 +3,16 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "report/explain.h"
 #include "report/page/pictures.h"
 #include "report/terminal.h"
+#include "support/file.h"
 
 const option OUTPUT_OPTIONS[] = {
     {"--explain", NULL, OPTION_FLAG, offsetof(request, explain),
-     "say what differs between the variants at each point"},
+     "say why each variant is slower than the fastest, and what bounds that one"},
+    {"--against", "VARIANT", OPTION_TEXT, offsetof(request, against),
+     "explain against this variant instead"},
     {"--png", NULL, OPTION_FLAG, offsetof(request, png), "draw the charts as PNG as well as SVG"},
     {0},
 };
@@ -28,8 +32,24 @@ void suggest_command(const char *purpose, const request *asked, const char *word
     free(program);
 }
 
+bool asks_to_explain(const request *asked) {
+    return asked->explain || asked->against != NULL;
+}
+
+bool choose_against(run *shown, const request *asked, problem *error) {
+    if (asked->explain) {
+        text_replace(&shown->info.against, NULL);
+    }
+    return asked->against == NULL || run_explain_against(shown, asked->against, error);
+}
+
+bool save_causes(const run *shown, const request *asked, const char *folder, problem *error) {
+    bool is_wanted = asks_to_explain(asked) || file_exists(folder, "causes.csv");
+    return !is_wanted || run_save_causes(shown, folder, error);
+}
+
 void present_saved_run(const run *saved, const request *asked, const char *folder) {
-    print_run(stdout, saved, asked->explain);
+    print_run(stdout, saved, asks_to_explain(asked));
     printf("Saved in %s\n", folder);
     fflush(stdout);
     problem trouble;

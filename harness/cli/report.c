@@ -29,10 +29,11 @@ static bool present(const run *loaded, const request *asked, size_t index, probl
     if (asked->operands.count > 1) {
         printf("%s== %s\n", index > 0 ? "\n" : "", asked->operands.items[index]);
     }
-    print_run(stdout, loaded, asked->explain);
-    fflush(stdout);
     char *folder = folder_for(asked, index);
-    bool ok = pictures_of_run(loaded, folder, asked->png, error);
+    bool ok = save_causes(loaded, asked, folder, error);
+    print_run(stdout, loaded, asks_to_explain(asked));
+    fflush(stdout);
+    ok = ok && pictures_of_run(loaded, folder, asked->png, error);
     if (ok) {
         printf("Wrote %s/report.html\n", folder);
     }
@@ -51,7 +52,8 @@ static bool report(const catalog *suites, const request *asked, exit_status *sta
     run *runs = allocate(count, sizeof *runs);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = run_load(asked->operands.items[i], &runs[i], error);
+        ok = run_load(asked->operands.items[i], &runs[i], error) &&
+             choose_against(&runs[i], asked, error);
     }
     for (size_t i = 0; i < count; i++) {
         ok = ok && present(&runs[i], asked, i, error);

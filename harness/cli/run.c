@@ -83,11 +83,12 @@ static bool run_cases(const catalog *suites, const request *asked, exit_status *
     session work = choose_session(suites, asked, &results);
     output_folder out = {.lock = -1};
     work.counters = asked->counters;
-    work.counts = asked->explain || asked->against != NULL || asked->counters != NULL;
-    bool ok = begin_or_resume(&work, asked, error) && session_check_counters(&work, error) &&
+    work.counts = asks_to_explain(asked) || asked->counters != NULL;
+    bool ok = begin_or_resume(&work, asked, error) && choose_against(&results, asked, error) &&
+              session_check_counters(&work, error) &&
               output_folder_open(&out, asked->out, asked->resume, error);
     work.folder = out.path;
-    ok = ok && measure(&work, asked, error);
+    ok = ok && measure(&work, asked, error) && save_causes(&results, asked, work.folder, error);
     if (ok) {
         present_saved_run(&results, asked, work.folder);
         *status = exit_status_of(&results, asked);

@@ -77,6 +77,7 @@ static void count_call(const CUpti_CallbackData *call, int result) {
     int64_t nanoseconds = clock_nanoseconds() - entered_at;
     api.use.nanoseconds += nanoseconds;
     api.use.allocation_ns += allocates || is_among(function, FREE) ? nanoseconds : 0;
+    api.use.launches += is_among(function, LAUNCH);
     api.use.allocations += allocates;
     api.use.blocking_allocations += allocates && may_block;
     api.use.synchronizations += blocking_copy || (may_block && is_among(function, FREE)) ||

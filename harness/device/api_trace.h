@@ -7,6 +7,7 @@
 typedef struct api_use {
     size_t calls;
     int64_t nanoseconds; /* that the host spent in them */
+    size_t launches;     /* of kernels and of graphs */
     size_t allocations;
     int64_t allocation_ns;       /* that the host spent in those and in freeing */
     size_t blocking_allocations; /* those that are not ordered on a stream */

@@ -21,4 +21,8 @@ bool profiler_find_context(CUcontext *context, problem *error);
 /* Starts CUPTI's profiler, and gives the name of the GPU's chip. */
 bool profiler_initialize(const char **chip, problem *error);
 
+/* Does that, and asks which counters are available. Without this question, CUPTI 13.0 gives SASS
+ * metrics for the first kernel alone. */
+bool range_profiler_open(const char **chip, problem *error);
+
 #endif

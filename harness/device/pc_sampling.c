@@ -17,10 +17,11 @@
 
 static struct { FUNCTIONS(CUPTI_MEMBER) } api;
 
-/* Decoding takes about 50 ns per sample. The interval is 2 to the power of the period, in cycles.
- */
-enum { WANTED_SAMPLES = 100000, MIN_PERIOD = 5, MAX_PERIOD = 31 };
-enum { RECORDS = 16384, HARDWARE_BUFFER_BYTES = 32 << 20, SLEEP_MS = 5 };
+/* The interval is 2 to the power of the period, in cycles. Changing it takes about 80 ms, so it
+ * stays while a call gets enough samples, and no more than can be decoded in less time. */
+enum { MIN_SAMPLES = 1000, WANTED_SAMPLES = 30000, MAX_SAMPLES = 1000000 };
+enum { FIRST_PERIOD = 9, MIN_PERIOD = 5, MAX_PERIOD = 31 };
+enum { RECORDS = 4096, HARDWARE_BUFFER_BYTES = 32 << 20, SLEEP_MS = 5 };
 
 static const char STALL_PREFIX[] = "smsp__pcsamp_warps_issue_stalled_";
 
@@ -108,7 +109,7 @@ bool pc_sampling_start(problem *error) {
     }
     sampler.collected = make_buffer();
     sampler.read = make_buffer();
-    sampler.period = 9;
+    sampler.period = FIRST_PERIOD;
     CUpti_PCSamplingConfigurationInfo attributes[] = {
         ATTRIBUTE(SAMPLING_PERIOD, samplingPeriodData, sampler.period),
         ATTRIBUTE(STALL_REASON, stallReasonData, sampler.count, sampler.indices),
@@ -122,11 +123,17 @@ bool pc_sampling_start(problem *error) {
     return configure(attributes, LENGTH(attributes), error);
 }
 
-bool pc_sampling_begin_call(double nanoseconds, problem *error) {
+static uint32_t period_for(double nanoseconds) {
     const double cycles_per_ns = 2;
-    double interval =
-        nanoseconds * cycles_per_ns * gpu.properties.multiProcessorCount / WANTED_SAMPLES;
-    uint32_t period = (uint32_t)fmin(fmax(ceil(log2(interval)), MIN_PERIOD), MAX_PERIOD);
+    double cycles = nanoseconds * cycles_per_ns * gpu.properties.multiProcessorCount;
+    double samples = cycles / exp2(sampler.period);
+    return samples >= MIN_SAMPLES && samples <= MAX_SAMPLES
+               ? sampler.period
+               : (uint32_t)fmin(fmax(ceil(log2(cycles / WANTED_SAMPLES)), MIN_PERIOD), MAX_PERIOD);
+}
+
+bool pc_sampling_begin_call(double nanoseconds, problem *error) {
+    uint32_t period = period_for(nanoseconds);
     CUpti_PCSamplingConfigurationInfo attribute =
         ATTRIBUTE(SAMPLING_PERIOD, samplingPeriodData, period);
     CUpti_PCSamplingStartParams start = {CUpti_PCSamplingStartParamsSize, NULL, sampler.context};

@@ -2,8 +2,6 @@
  * reset buffers and evict the cache in between. */
 #include "device/cupti_profiler.h"
 
-#if __has_include(<cupti_range_profiler.h>)
-
 #include <cupti_range_profiler.h>
 #include <stdlib.h>
 
@@ -15,12 +13,13 @@
     EACH(cuptiProfilerHostInitialize)                                                              \
     EACH(cuptiProfilerHostConfigAddMetrics)                                                        \
     EACH(cuptiProfilerHostGetConfigImageSize)                                                      \
-    EACH(cuptiProfilerHostGetConfigImage) EACH(cuptiProfilerHostEvaluateToGpuValues)               \
-        EACH(cuptiRangeProfilerEnable) EACH(cuptiRangeProfilerGetCounterDataSize)                  \
-            EACH(cuptiRangeProfilerCounterDataImageInitialize) EACH(cuptiRangeProfilerSetConfig)   \
-                EACH(cuptiRangeProfilerStart) EACH(cuptiRangeProfilerPushRange)                    \
-                    EACH(cuptiRangeProfilerPopRange) EACH(cuptiRangeProfilerStop)                  \
-                        EACH(cuptiRangeProfilerDecodeData)
+    EACH(cuptiProfilerHostGetConfigImage)                                                          \
+    EACH(cuptiProfilerHostEvaluateToGpuValues)                                                     \
+    EACH(cuptiRangeProfilerEnable) EACH(cuptiRangeProfilerGetCounterDataSize)                      \
+        EACH(cuptiRangeProfilerCounterDataImageInitialize) EACH(cuptiRangeProfilerSetConfig)       \
+            EACH(cuptiRangeProfilerStart) EACH(cuptiRangeProfilerPushRange)                        \
+                EACH(cuptiRangeProfilerPopRange) EACH(cuptiRangeProfilerStop)                      \
+                    EACH(cuptiRangeProfilerDecodeData)
 
 static struct { FUNCTIONS(CUPTI_MEMBER) } api;
 
@@ -99,14 +98,18 @@ static bool open_target(problem *error) {
     return ok;
 }
 
-bool range_profiler_start(const text_list *optional, const text_list *required, problem *error) {
-    const char *chip = NULL;
+bool range_profiler_open(const char **chip, problem *error) {
     if (!LOAD_FUNCTIONS(FUNCTIONS)) {
         return LACKING(error, "this CUPTI has no range profiler; set WARPMARK_CUPTI to one of CUDA "
                               "12.6 update 2 or later");
     }
-    return profiler_find_context(&profiler.context, error) && profiler_initialize(&chip, error) &&
-           open_host(chip, error) &&
+    return profiler_find_context(&profiler.context, error) && profiler_initialize(chip, error) &&
+           open_host(*chip, error);
+}
+
+bool range_profiler_start(const text_list *optional, const text_list *required, problem *error) {
+    const char *chip = NULL;
+    return range_profiler_open(&chip, error) &&
            metrics_choose(profiler.host, optional, required, &profiler.metrics, error) &&
            make_config(error) && open_target(error);
 }
@@ -177,14 +180,3 @@ bool range_profiler_end_pass(case_counts *counts, bool *done, problem *error) {
     *done = stop.isAllPassSubmitted != 0;
     return ok && (!*done || evaluate(counts, error));
 }
-
-#else
-
-bool range_profiler_start(const text_list *optional, const text_list *required, problem *error) {
-    (void)optional;
-    (void)required;
-    return LACKING(error, "the CUPTI that warpmark was built with has no range profiler; build it "
-                          "with CUDA 12.6 update 2 or later");
-}
-
-#endif

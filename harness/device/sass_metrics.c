@@ -2,8 +2,6 @@
 #include "device/context.h"
 #include "device/cupti_profiler.h"
 
-#if __has_include(<cupti_sass_metrics.h>)
-
 #include <cupti_sass_metrics.h>
 #include <stdlib.h>
 
@@ -37,7 +35,7 @@ static CUcontext gpu_context;
 bool sass_metrics_start(problem *error) {
     const char *chip = NULL;
     bool ok = LOAD_FUNCTIONS(FUNCTIONS) && profiler_find_context(&gpu_context, error) &&
-              profiler_initialize(&chip, error);
+              range_profiler_open(&chip, error);
     CUpti_SassMetrics_Config configs[LENGTH(metrics)] = {0};
     for (size_t i = 0; ok && i < LENGTH(metrics); i++) {
         CUpti_SassMetrics_GetProperties_Params properties = {
@@ -97,13 +95,3 @@ bool sass_metrics_read(count_visitor *visit, void *context, problem *error) {
     free(records);
     return ok;
 }
-
-#else
-
-bool sass_metrics_start(problem *error) {
-    return LACKING(
-        error,
-        "the CUPTI that warpmark was built with has no SASS metrics; build it with a later CUDA");
-}
-
-#endif

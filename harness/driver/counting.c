@@ -92,7 +92,12 @@ static void run_counting_pass(session *self, counting_way way) {
             note(&self->results->info, each->id,
                  each->note != NULL ? each->note : STATUS_NAMES[each->status]);
         } else {
-            counts_merge(&run_find(self->results, each->id)->counts, &each->counts);
+            case_result *own = run_find(self->results, each->id);
+            counts_merge(&own->counts, &each->counts);
+            if (way == COUNT_INSTRUCTIONS && each->round_count > 0 && own->launches > 0 &&
+                lacks(self, own, way)) {
+                note(&self->results->info, each->id, "CUPTI counted no instructions");
+            }
         }
     }
     run_free(&copy);

@@ -136,6 +136,11 @@ text_list run_cautions(const run *self) {
                        text_format("GPU times come from events, which read about 2 µs high (%s).",
                                    timer_note));
     }
+    if (self->info.counting_note != NULL) {
+        text_list_take(&cautions, text_format("Not everything was counted, so some causes may come "
+                                              "from the trace and the machine code alone (%s).",
+                                              self->info.counting_note));
+    }
     size_t warned = 0;
     for (size_t i = 0; i < self->cases.count; i++) {
         warned += case_has_time(self->cases.items[i]) && self->cases.items[i]->warning != NULL;

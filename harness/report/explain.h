@@ -1,13 +1,20 @@
-/* Lists what differs between the variants at a point, using only the facts from the check pass. */
+/* A run's explanations: each variant's causes against the fastest at its point, or against the one
+ * that the run names, and what bounds that one. */
 #ifndef REPORT_EXPLAIN_H
 #define REPORT_EXPLAIN_H
 
-#include "results/run.h"
+#include "explain/causes.h"
 
-/* One line per GPU variant that has a speed-up over another. */
-text_list explain_point(case_span point);
+/* The lines for one case; causes are indented. */
+text_list explain_case(const run_info *info, case_span point, const case_result *self);
 
-/* The line for one variant, or NULL. The caller frees it. */
-char *explain_case(case_span point, const case_result *self);
+/* Those of every case, the reference last. */
+text_list explain_point(const run_info *info, case_span point);
+
+/* Fails unless some suite of the run has the variant. */
+bool run_explain_against(run *self, const char *variant, problem *error);
+
+/* Writes causes.csv. */
+bool run_save_causes(const run *self, const char *folder, problem *error);
 
 #endif

@@ -70,10 +70,10 @@ static bool print_table(FILE *stream, const race_table *table) {
     return any_winner;
 }
 
-static void print_explanations(FILE *stream, case_span suite) {
+static void print_explanations(FILE *stream, const run_info *info, case_span suite) {
     const char *gap = "\n  ";
     for (case_span point; span_take_point(&suite, &point);) {
-        text_list lines = explain_point(point);
+        text_list lines = explain_point(info, point);
         if (lines.count > 0) {
             char *caption = point_caption(point.items[0], NULL);
             print_line(stream, gap, caption);
@@ -97,7 +97,7 @@ void print_run(FILE *stream, const run *self, bool explain) {
         any_winner |= print_table(stream, &table);
         race_table_free(&table);
         if (explain) {
-            print_explanations(stream, suite);
+            print_explanations(stream, &self->info, suite);
         }
         fputc('\n', stream);
     }

@@ -121,8 +121,9 @@ typedef struct case_result {
     double synchronizations;
     double scratch_bytes;
     double peak_device_bytes;
-    double busy_ns; /* during which a kernel, a copy or a fill ran */
-    double copy_ns; /* these two include fills */
+    double launch_calls; /* of the API; a graph takes one */
+    double busy_ns;      /* during which a kernel, a copy or a fill ran */
+    double copy_ns;      /* these two include fills */
     double copied_bytes;
     double pageable_bytes;
     double allocation_ns; /* that the host spent allocating and freeing */

@@ -64,13 +64,14 @@ static const field CASE_ROWS[] = {
     {"events_ns", IN_CASE(events_ns), FIELD_NUMBER, false, NULL},
     {"flops_kind", IN_CASE(flops_kind), FIELD_CHOICE, false, FLOPS_KIND_NAMES},
     {"sustained_ns", IN_CASE(sustained_ns), FIELD_NUMBER, false, NULL},
-    {"warning", IN_CASE(warning), FIELD_TEXT, false, NULL},
-    {"note", IN_CASE(note), FIELD_TEXT, false, NULL},
     {"busy_ns", IN_CASE(busy_ns), FIELD_NUMBER, false, NULL},
     {"copy_ns", IN_CASE(copy_ns), FIELD_NUMBER, false, NULL},
     {"copied_bytes", IN_CASE(copied_bytes), FIELD_NUMBER, false, NULL},
     {"pageable_bytes", IN_CASE(pageable_bytes), FIELD_NUMBER, false, NULL},
     {"allocation_ns", IN_CASE(allocation_ns), FIELD_NUMBER, false, NULL},
+    {"launch_calls", IN_CASE(launch_calls), FIELD_NUMBER, false, NULL},
+    {"warning", IN_CASE(warning), FIELD_TEXT, false, NULL},
+    {"note", IN_CASE(note), FIELD_TEXT, false, NULL},
 
 };
 

@@ -112,6 +112,7 @@ static const record_member RUN_MEMBERS[] = {
     {NULL, "program_checksum", RUN_TEXT(program_checksum), MERGE, "program's checksum"},
     {NULL, "program_fingerprint", RUN_TEXT(program_fingerprint)},
     {NULL, "timer_note", RUN_TEXT(timer_note), WORKER},
+    {NULL, "against", RUN_TEXT(against), OPTIONAL},
     {NULL, "counting_note", RUN_TEXT(counting_note), OPTIONAL | WORKER},
     {NULL, "timer_tick_ns", RUN_NUMBER(timer_tick_ns), WORKER},
     {"ceilings", "copy_bytes_per_s", RUN_NUMBER(ceilings.copy_bytes), WORKER},

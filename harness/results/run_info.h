@@ -127,6 +127,7 @@ typedef struct run_info {
         char *version;
     } driver;
     char *timer_note;
+    char *against;       /* the variant that the others are explained against */
     char *counting_note; /* what could not be counted, and why */
     double timer_tick_ns;
     gpu_ceilings ceilings;

@@ -142,6 +142,18 @@ static size_t scale_down(double *value, double step, size_t max) {
     return steps;
 }
 
+label count_label(double count) {
+    label result;
+    if (count < 1e6) {
+        snprintf(result.text, sizeof result.text, "%.0f", count);
+    } else {
+        snprintf(result.text, sizeof result.text, "%.30s %s",
+                 number_label(count / (count < 1e9 ? 1e6 : 1e9)).text,
+                 count < 1e9 ? "million" : "billion");
+    }
+    return result;
+}
+
 label time_label(double nanoseconds) {
     static const char *const prefixes[] = {"n", "µ", "m", ""};
     size_t steps = scale_down(&nanoseconds, 1000, LENGTH(prefixes) - 1);

@@ -40,6 +40,9 @@ double number_as_measured(double value);
 /* Three significant digits: "0.0123", "12.3", "1230". */
 label number_label(double value);
 
+/* Such as "12", "48000" and "1.25 million". */
+label count_label(double count);
+
 label time_label(double nanoseconds);
 label bytes_label(double bytes);
 

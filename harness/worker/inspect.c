@@ -143,6 +143,7 @@ static void record_api_use(wm_case *c, api_use before, api_use after) {
     case_result *result = &c->variant.result;
     result->allocations = (double)(after.allocations - before.allocations);
     result->synchronizations = (double)(after.synchronizations - before.synchronizations);
+    result->launch_calls = (double)(after.launches - before.launches);
     result->allocation_ns = (double)(after.allocation_ns - before.allocation_ns);
     result->scratch_bytes = (double)after.peak_bytes;
     for (size_t i = 0; i < c->variant.scratch_count; i++) {

@@ -144,6 +144,7 @@ typedef struct case_row {
     case_span point;
     size_t cases;
     const case_result *shown;
+    const run_info *info;
 } case_row;
 
 static void add_fact(char **line, const char *format, double value) {
@@ -183,10 +184,9 @@ static cJSON *case_details(size_t row, const void *context) {
             text_list_add(&lines, remarks[i]);
         }
     }
-    char *reason = explain_case(at->point, at->shown);
-    if (reason != NULL) {
-        text_list_take(&lines, reason);
-    }
+    text_list reasons = explain_case(at->info, at->point, at->shown);
+    text_list_add_all(&lines, &reasons);
+    text_list_free(&reasons);
     add_call_facts(&lines, at->shown);
     cJSON *details = details_begin(lines);
     details_add_case(details, "", at->shown, at->cases);
@@ -199,7 +199,8 @@ static void put_cases(page *into, const run *self) {
     case_row *rows = allocate(self->cases.count, sizeof *rows);
     for (case_span rest = self->cases, point; span_take_point(&rest, &point);) {
         for (size_t i = 0; i < point.count; i++) {
-            rows[table_rows(&table)] = (case_row){point, self->cases.count, point.items[i]};
+            rows[table_rows(&table)] =
+                (case_row){point, self->cases.count, point.items[i], &self->info};
             add_case(&table, point.items[i]);
         }
     }

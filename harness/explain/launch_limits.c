@@ -1,0 +1,66 @@
+/* What a call's launches allow: how many warps fit on an SM, and how many the grid supplies. */
+#include <math.h>
+
+#include "explain/pair.h"
+
+/* Where the counter is missing. Only the ratios between two cases matter. */
+static const double USUAL_MAX_WARPS = 64;
+
+static const kernel_summary *longer(const kernel_summary *known, const kernel_summary *other) {
+    return known == NULL || other->time_ns > known->time_ns ? other : known;
+}
+
+launch_limits launch_limits_of(const workload *self) {
+    const case_result *result = self->result;
+    double multiprocessors = self->info->gpu.multiprocessors;
+    double max_warps = counts_metric(&result->counts, METRIC_MAX_WARPS);
+    launch_limits limits = {0};
+    double total = 0;
+    for (const kernel_summary *each = result->kernels;
+         each < result->kernels + result->kernel_count; each++) {
+        double fitting = each->occupancy * (max_warps > 0 ? max_warps : USUAL_MAX_WARPS);
+        double supplied =
+            kernel_blocks(each) * ceil(kernel_block_threads(each) / 32) / multiprocessors;
+        limits.warps += each->time_ns * fmin(fitting, supplied);
+        limits.sm_share += each->time_ns * fmin(kernel_blocks(each) / multiprocessors, 1);
+        limits.longest = longer(limits.longest, each);
+        if (supplied < fitting) {
+            limits.small_grid_share += each->time_ns;
+            limits.smallest_grid = longer(limits.smallest_grid, each);
+        } else {
+            limits.lowest_occupancy = longer(limits.lowest_occupancy, each);
+        }
+        total += each->time_ns;
+    }
+    limits.warps /= total;
+    limits.small_grid_share /= total;
+    limits.sm_share /= total;
+    return limits;
+}
+
+void add_small_grid(const case_pair *self, cause_list *causes, cause found) {
+    const kernel_summary *slow = launch_limits_of(&self->slow).smallest_grid;
+    const kernel_summary *fast = launch_limits_of(&self->fast).longest;
+    found.kind = CAUSE_SMALL_GRID;
+    found.title = "too small a grid";
+    if (slow != NULL && fast != NULL) {
+        cause_add(causes, found, "%.0f block%s of %.0f threads for %.0f SMs, against %.0f of %.0f",
+                  kernel_blocks(slow), kernel_blocks(slow) == 1 ? "" : "s",
+                  kernel_block_threads(slow), self->slow.info->gpu.multiprocessors,
+                  kernel_blocks(fast), kernel_block_threads(fast));
+    }
+}
+
+void add_occupancy(const case_pair *self, cause_list *causes, cause found) {
+    const kernel_summary *slow = launch_limits_of(&self->slow).lowest_occupancy;
+    const kernel_summary *fast = launch_limits_of(&self->fast).longest;
+    found.kind = CAUSE_OCCUPANCY;
+    found.title = "low occupancy";
+    if (slow != NULL && fast != NULL) {
+        cause_add(causes, found,
+                  "%.0f%% against %.0f%%, with %.0f threads, %.0f registers each and %s of shared "
+                  "memory per block",
+                  100 * slow->occupancy, 100 * fast->occupancy, kernel_block_threads(slow),
+                  slow->registers, bytes_label(slow->shared_bytes).text);
+    }
+}

@@ -1,0 +1,65 @@
+/* A slower case beside a faster one, and the rules that explain the difference in their times. Each
+ * group of rules adds its causes with the time that they can explain. */
+#ifndef EXPLAIN_PAIR_H
+#define EXPLAIN_PAIR_H
+
+#include "explain/cause.h"
+#include "explain/workload.h"
+#include "support/number.h"
+
+typedef struct case_pair {
+    workload slow;
+    workload fast;
+    /* The kernels' times that are still to be explained. Each group of rules lowers the first. */
+    double slow_ns;
+    double fast_ns;
+} case_pair;
+
+/* Time between kernels, in copies, and in starting each kernel. Sets the kernels' times. */
+void add_host_causes(case_pair *self, cause_list *causes);
+
+/* Too few warps at once. These two need counts on both sides. */
+void add_parallelism_causes(case_pair *self, cause_list *causes);
+
+/* More work for the same result. */
+void add_work_causes(const case_pair *self, cause_list *causes);
+
+/* In place of those two, from the launches and the machine code. */
+void add_guessed_causes(const case_pair *self, cause_list *causes);
+
+/* ---- For the rules. ---- */
+
+/* The warps per SM that a call's launches allow, averaged over its kernels' time. */
+typedef struct launch_limits {
+    double warps;
+    double small_grid_share;             /* of the time, in kernels whose grid is the limit */
+    double sm_share;                     /* that have a block at all */
+    const kernel_summary *smallest_grid; /* the longest kernel with each limit, or NULL */
+    const kernel_summary *lowest_occupancy;
+    const kernel_summary *longest;
+} launch_limits;
+
+launch_limits launch_limits_of(const workload *self);
+
+static inline double kernel_blocks(const kernel_summary *self) {
+    return self->grid[0] * self->grid[1] * self->grid[2];
+}
+
+static inline double kernel_block_threads(const kernel_summary *self) {
+    return self->block[0] * self->block[1] * self->block[2];
+}
+
+/* Each adds the cause with the kernel's launch as its evidence. */
+void add_small_grid(const case_pair *self, cause_list *causes, cause found);
+void add_occupancy(const case_pair *self, cause_list *causes, cause found);
+
+typedef double line_score(const source_line *row);
+
+/* The slower case's row on the line where the given kinds score most, less what the faster case
+ * scores on that line. NULL if there is none. */
+const source_line *find_line(const case_pair *self, unsigned kinds, line_score *score);
+
+/* The row if it has a file, or else NULL. */
+const source_line *if_located(const source_line *row);
+
+#endif
