@@ -41,34 +41,40 @@ static void append_unit(char **text, const workload *self, gpu_unit unit) {
     }
 }
 
-static char *kernel_bound(const workload *self) {
-    gpu_unit unit = fullest_unit(self);
-    char *text = NULL;
-    if (unit_share(self, unit) >= MIN_BOUND_SHARE * attainable_share(unit)) {
-        append_unit(&text, self, unit);
-        text_append(&text, "; ", "the same work takes at least %s",
-                    time_label(self->busy_ns[unit] < self->kernel_ns ? self->busy_ns[unit]
-                                                                     : self->kernel_ns)
-                        .text);
-        return text;
-    }
+static char *latency_bound(const workload *self) {
     const source_line *row = most_sampled_line(&self->result->counts);
-    if (self->kernel_ns < SHORT_KERNEL_NS * self->result->launches) {
-        text = text_format("the time that a kernel takes to start and end, with %s per launch",
-                           time_label(self->kernel_ns / self->result->launches).text);
-    } else {
-        text = text_format(
-            "latency, with %.1f resident warps per SM and the SMs at work for %.0f%% of the time",
-            self->warps, 100 * self->active_share);
-        if (if_located(row) != NULL) {
-            char *line = line_text(row);
-            text_append(&text, "; ", "warps wait most at %s (%s)", line,
-                        stall_name(line_main_stall(row)));
-            free(line);
-        }
+    launch_limits limits = launch_limits_of(self);
+    char *text =
+        text_format("latency, with %s resident warps per SM", number_label(self->warps).text);
+    if (limits.small_grid_share > 0.5) {
+        double blocks = kernel_blocks(limits.smallest_grid);
+        text_append(&text, " ", "from a grid of only %.0f block%s", blocks, blocks == 1 ? "" : "s");
+    }
+    if (if_located(row) != NULL) {
+        char *line = line_text(row);
+        text_append(&text, "; ", "warps wait most at %s (%s)", line,
+                    stall_name(line_main_stall(row)));
+        free(line);
     }
     text_append(&text, "; ", "the fullest unit is ");
+    append_unit(&text, self, fullest_unit(self));
+    return text;
+}
+
+/* The counters of a very short kernel are largely of the profiler's own work. */
+static char *kernel_bound(const workload *self) {
+    if (self->kernel_ns < SHORT_KERNEL_NS * self->result->launches) {
+        return text_format("the time that a kernel takes to start and end, with %s per launch",
+                           time_label(self->kernel_ns / self->result->launches).text);
+    }
+    gpu_unit unit = fullest_unit(self);
+    if (unit_share(self, unit) < MIN_BOUND_SHARE * attainable_share(unit)) {
+        return latency_bound(self);
+    }
+    char *text = NULL;
     append_unit(&text, self, unit);
+    text_append(&text, "; ", "the same work takes at least %s",
+                time_label(fmin(self->busy_ns[unit], self->kernel_ns)).text);
     return text;
 }
 

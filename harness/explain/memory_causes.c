@@ -68,14 +68,16 @@ static void add_uncoalesced(const case_pair *self, cause_list *causes, double na
     }
     double own = line_get(row, which) / line_instructions(row);
     double other = ratio_of(&self->fast, 1U << row->kind, which, LINE_INSTRUCTIONS);
-    bool is_comparable = other < own || which != LINE_SECTORS;
+    double ideal = ideal_sectors(row) / line_instructions(row);
+    /* The other case's requests may be wider, and so rightly have more sectors. */
+    bool is_comparable = which != LINE_SECTORS || fabs(other - ideal) < ideal / 2;
     cause_add(
         causes,
         (cause){CAUSE_UNCOALESCED, nanoseconds, .at = if_located(row),
                 .title = row->kind == KIND_STORE ? "uncoalesced stores" : "uncoalesced loads"},
         "%.3g %s per request against %s%.3g", own,
         which == LINE_SECTORS ? "sectors" : "cache lines", is_comparable ? "" : "an ideal ",
-        is_comparable ? fmax(other, 0) : ideal_sectors(row) / line_instructions(row));
+        is_comparable ? fmax(other, 0) : ideal);
 }
 
 static double l2_read_bytes(const workload *self) {

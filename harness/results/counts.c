@@ -48,6 +48,7 @@ static const field LINE_ROWS[] = {
     STALL("branch_resolving", STALL_BRANCH_RESOLVING),
     STALL("no_instruction", STALL_NO_INSTRUCTION),
     STALL("drain", STALL_DRAIN),
+    STALL("sleeping", STALL_SLEEPING),
     STALL("other", STALL_OTHER),
 };
 

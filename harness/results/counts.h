@@ -27,6 +27,7 @@ typedef enum stall_reason {
     STALL_BRANCH_RESOLVING,
     STALL_NO_INSTRUCTION,
     STALL_DRAIN,
+    STALL_SLEEPING,
     STALL_OTHER,
     STALL_COUNT
 } stall_reason;
