@@ -1,6 +1,7 @@
 function(add_benchmark name source)
     add_executable(bench_${name} ${source})
     warpmark_own_code(bench_${name})
+    target_compile_options(bench_${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
     target_link_libraries(bench_${name} PRIVATE ${ARGN})
 endfunction()
 

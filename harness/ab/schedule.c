@@ -5,6 +5,7 @@
 #include "ab/rounds.h"
 #include "ab/screening.h"
 
+#include "ab/counting.h"
 #include "ab/verdicts.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -125,7 +126,11 @@ bool schedule_run(ab_race *self, const char *folder, comparison *outcome, proble
         return false;
     }
     warn_of_same_program(self);
-    return (self->confirming_rounds == 0 || outcome->count == 0 ||
-            confirm(self, folder, outcome, error)) &&
-           race_save(self, folder, error) && race_judge_suspects(self, folder, outcome, error);
+    if (!((self->confirming_rounds == 0 || outcome->count == 0 ||
+           confirm(self, folder, outcome, error)) &&
+          race_save(self, folder, error) && race_judge_suspects(self, folder, outcome, error))) {
+        return false;
+    }
+    race_count_changes(self, folder, outcome);
+    return true;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "ab/counting.h"
 #include "results/store.h"
 #include "support/memory.h"
 #include "support/name_index.h"
@@ -50,6 +51,7 @@ bool race_load_screening(ab_race *self, const char *folder, problem *error) {
             return false;
         }
     }
+    race_load_counts(self, folder);
     return true;
 }
 

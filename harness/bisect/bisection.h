@@ -21,7 +21,8 @@ typedef struct culprit {
     double base_ns;
     double next_ns;
     text_list causes;
-    char *race; /* the folder of its rounds */
+    cJSON *ranked_causes; /* an object with the members that json_set_ranked_causes gives */
+    char *race;           /* the folder of its rounds */
 } culprit;
 
 typedef struct bisection {

@@ -44,6 +44,10 @@ static void describe_culprit(cJSON *row, const cJSON *previous, const culprit *e
     json_set_text(row, "merged_by", each->merged_by);
     describe_commit_change(row, previous, each);
     json_set_texts(row, "causes", text_list_copy(&each->causes));
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach(member, each->ranked_causes) {
+        json_set(row, member->string, cJSON_Duplicate(member, true));
+    }
     json_set_text(row, "race", each->race);
 }
 

@@ -180,9 +180,9 @@ void findings_print_markdown(FILE *stream, const cJSON *findings) {
 
 void findings_print_csv(FILE *stream, const cJSON *findings) {
     static const char *const COLUMNS[] = {
-        "case",    "commit",      "ratio",  "ci_low", "ci_high", "base_ns",
-        "new_ns",  "total_ratio", "parent", "exact",  "range",   "merged_by",
-        "subject", "files",       "causes", "race",   NULL};
+        "case",        "commit", "ratio", "ci_low", "ci_high",   "base_ns", "new_ns",
+        "total_ratio", "parent", "exact", "range",  "merged_by", "subject", "files",
+        "causes",      "race",   "cause", "file",   "line",      NULL};
     cJSON *rows = cJSON_Duplicate(json_get(findings, "culprits"), true);
     const cJSON *each = NULL;
     cJSON_ArrayForEach(each, json_get(findings, "unresolved")) {

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "ab/counting.h"
 #include "bisect/commits.h"
 #include "bisect/step.h"
 #include "report/verdicts.h"
@@ -171,7 +172,9 @@ static void add_culprit(bisection *whole, const commit_range *range, const match
                        .base_ns = measured->base_ns,
                        .next_ns = measured->next_ns,
                        .causes = match_causes(measured),
+                       .ranked_causes = must_have(cJSON_CreateObject()),
                        .race = text_copy(race)};
+    json_set_ranked_causes(added->ranked_causes, measured);
     text_replace(&added->merged_by, range->merged_by);
 }
 
@@ -183,6 +186,9 @@ static bool confirm(bisection *whole, const commit_range *range, bool blames, ca
     step taken;
     bool ok = step_measure(&taken, whole, commits, range->cases, confirming_rounds(whole), error);
     comparison judged = ok ? step_judge(&taken, whole, 0) : (comparison){0};
+    if (blames && taken.race.targets != NULL) {
+        race_count_changes(&taken.race, taken.folder, &judged);
+    }
     for (size_t i = 0; i < range->cases.count; i++) {
         const match *measured = step_match(&taken, &judged, i);
         if (is_slower(measured)) {
@@ -277,6 +283,7 @@ void bisection_free(bisection *self) {
     for (culprit *each = self->culprits; each < self->culprits + self->culprit_count; each++) {
         text_list_free(&each->candidates);
         text_list_free(&each->causes);
+        cJSON_Delete(each->ranked_causes);
         free(each->parent);
         free(each->merged_by);
         free(each->race);

@@ -1,162 +1,56 @@
 #include "compare/causes.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "results/fields.h"
-#include "results/kernel_name.h"
-#include "support/memory.h"
-#include "support/number.h"
-
-enum { MAX_KERNELS = 200 };
-
-static double clock_of(const run *self) {
-    double min = NAN;
-    for (size_t i = 0; i < self->info.clocks.count; i++) {
-        const round_info *round = &self->info.clocks.items[i];
-        min = round->retaken ? min : fmin(min, round->settled_sm_mhz);
-    }
-    return min;
+bool match_has_gpu_change(const match *self) {
+    return (self->test.outcome == VERDICT_SLOWER || self->test.outcome == VERDICT_FASTER) &&
+           match_has_times(self) && self->base->runs_on == ON_GPU && self->next->runs_on == ON_GPU;
 }
 
-text_list environment_changes(const run *base, const run *next) {
-    text_list changes = {0};
-    for (EACH_MEMBER(fact, &RUN_INFO)) {
-        char *old = member_text(fact, &base->info);
-        char *now = member_text(fact, &next->info);
-        if ((fact->uses & INFO_EXPLAIN) != 0 && old != NULL && now != NULL &&
-            !text_equal(old, now)) {
-            text_list_take(&changes, text_format("%s: %s -> %s", fact->label, old, now));
-        }
-        free(old);
-        free(now);
-    }
-    if (fabs(log(clock_of(next) / clock_of(base))) > 0.01) {
-        text_list_take(&changes, text_format("lowest clock, MHz: %.0f -> %.0f", clock_of(base),
-                                             clock_of(next)));
-    }
-    return changes;
+static timed_case base_of(const match *self) {
+    return (timed_case){self->base, &self->against->results.info, self->base_ns};
 }
 
-static bool differ(double old, double now) {
-    return old < now || old > now;
+/* The verdict's ratio is from paired rounds, and so is better than that of the two times. */
+static timed_case next_of(const match *self) {
+    return (timed_case){self->next, &self->of->results.info,
+                        self->base_ns * self->test.ratio.value};
 }
 
-/* Adds the changes in those facts that have a rank, in its order. A fraction is in percent. */
-static void compare_facts(text_list *changes, const field_table *table, const void *base,
-                          const void *next) {
-    for (int rank = 1; rank <= (int)table->count; rank++) {
-        for (const field *fact = table->rows; fact < table->rows + table->count; fact++) {
-            if (fact->rank != rank) {
-                continue;
-            }
-            double scale = fact->type == FIELD_FRACTION ? 100 : 1;
-            double old = round(scale * field_number(fact, base));
-            double now = round(scale * field_number(fact, next));
-            if (differ(old, now)) {
-                text_list_take(changes, text_format("%s %.0f -> %.0f", fact->label, old, now));
-            }
-        }
-    }
+/* A change of method moves the time by itself, and no cause in the code must get that time. */
+static bool is_explainable(const match *self) {
+    return match_has_gpu_change(self) && !match_changes_timer(self);
 }
 
-static void compare_shape(text_list *changes, const char *what, const double old[3],
-                          const double now[3]) {
-    if (differ(old[0], now[0]) || differ(old[1], now[1]) || differ(old[2], now[2])) {
-        text_list_take(changes, text_format("%s %.0fx%.0fx%.0f -> %.0fx%.0fx%.0f", what, old[0],
-                                            old[1], old[2], now[0], now[1], now[2]));
+cause_list match_find_causes(const match *self) {
+    if (!is_explainable(self)) {
+        return (cause_list){0};
     }
+    return self->test.outcome == VERDICT_SLOWER ? find_causes(next_of(self), base_of(self))
+                                                : find_causes(base_of(self), next_of(self));
 }
 
-static void compare_kernel(text_list *changes, const char *name, const kernel_summary *old,
-                           const kernel_summary *now) {
-    text_list own = {0};
-    if (old->code_hash != NULL && now->code_hash != NULL &&
-        !text_equal(old->code_hash, now->code_hash)) {
-        text_list_add(&own, "its code changed");
+text_list match_cause_texts(const match *self) {
+    cause_list causes = match_find_causes(self);
+    text_list lines = {0};
+    for (size_t i = 0; i < causes.count; i++) {
+        bool is_slower = self->test.outcome == VERDICT_SLOWER;
+        char *text = is_slower ? cause_text(&causes.items[i]) : cause_evidence(&causes.items[i]);
+        text_list_take(&lines, text_format("%s%s", is_slower ? "" : "the base had ", text));
+        free(text);
     }
-    compare_facts(&own, &KERNEL_FIELDS, old, now);
-    compare_shape(&own, "grid", old->grid, now->grid);
-    compare_shape(&own, "block", old->block, now->block);
-    if (own.count > 0) {
-        char *joined = text_list_join(&own, ", ");
-        text_list_take(changes, text_format("kernel %s: %s", name, joined));
-        free(joined);
-    }
-    text_list_free(&own);
+    return lines;
 }
 
-static text_list short_names(const case_result *each) {
-    text_list names = {0};
-    for (size_t i = 0; i < each->kernel_count && i < MAX_KERNELS; i++) {
-        text_list_take(&names, kernel_short_name(each->kernels[i].name));
-    }
-    return names;
+bool match_lacks_counts(const match *self) {
+    return match_has_gpu_change(self) &&
+           (self->base->counts.counter_count == 0 || self->next->counts.counter_count == 0);
 }
 
-/* Kernels go by their short names, in order, since CUB's namespaces carry its version. */
-static void compare_kernels(text_list *changes, const case_result *base, const case_result *next) {
-    text_list unmatched = short_names(base);
-    text_list names = short_names(next);
-    for (size_t i = 0; i < names.count; i++) {
-        ssize_t found = text_list_find(&unmatched, names.items[i]);
-        if (found >= 0) {
-            compare_kernel(changes, names.items[i], &base->kernels[found], &next->kernels[i]);
-            text_replace(&unmatched.items[found], NULL);
-        } else {
-            text_list_take(changes, text_format("kernel %s is new", names.items[i]));
-        }
+char *match_unexplained_text(const match *self) {
+    if (!is_explainable(self) || self->test.outcome != VERDICT_SLOWER || match_lacks_counts(self)) {
+        return NULL;
     }
-    for (size_t i = 0; i < unmatched.count; i++) {
-        if (unmatched.items[i] != NULL) {
-            text_list_take(changes, text_format("kernel %s is gone", unmatched.items[i]));
-        }
-    }
-    text_list_free(&unmatched);
-    text_list_free(&names);
-}
-
-bool case_was_inspected(const case_result *self) {
-    return !isnan(self->launches) || self->kernel_count > 0;
-}
-
-text_list case_changes(const case_result *base, const case_result *next) {
-    text_list changes = {0};
-    compare_facts(&changes, &CASE_FIELDS, base, next);
-    if (base->gated != next->gated && base->gated != GATED_UNKNOWN &&
-        next->gated != GATED_UNKNOWN) {
-        text_list_add(&changes, next->gated == GATED_NO
-                                    ? "now ungated, so its time includes the host's gaps"
-                                    : "now gated, so its time leaves the host's gaps out");
-    }
-    if (case_was_inspected(base) && case_was_inspected(next)) {
-        compare_kernels(&changes, base, next);
-    }
-
-    return changes;
-}
-
-text_list match_changes(const match *self) {
-    text_list changes = {0};
-    bool uses_cub = false;
-    for (size_t i = 0; i < self->next->kernel_count; i++) {
-        uses_cub |= kernel_is_of_toolkit(self->next->kernels[i].name);
-    }
-    const char *old = self->against->results.info.cub;
-    const char *now = self->of->results.info.cub;
-    if (uses_cub && old != NULL && now != NULL && !text_equal(old, now)) {
-        text_list_take(&changes, text_format("CUB %s -> %s", old, now));
-    }
-    if (match_changes_timer(self)) {
-        text_list_add(&changes, "CUPTI timed one side and events the other");
-    }
-    text_list own = case_changes(self->base, self->next);
-    text_list_add_all(&changes, &own);
-    text_list_free(&own);
-    return changes;
-}
-
-bool case_gained_host_work(const case_result *base, const case_result *next) {
-    return next->allocations > base->allocations || next->synchronizations > base->synchronizations;
+    cause_list causes = match_find_causes(self);
+    return unexplained_text(next_of(self), base_of(self), &causes);
 }

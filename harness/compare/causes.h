@@ -1,22 +1,24 @@
-/* Lists what differs between two runs, or between two cases, using only their recorded facts. */
+/* The causes of a change between two runs, by the rules that explain one variant against another.
+ */
 #ifndef COMPARE_CAUSES_H
 #define COMPARE_CAUSES_H
 
 #include "compare/comparison.h"
+#include "explain/causes.h"
 
-/* Such as "toolkit: 12.9.86 -> 13.0.88", for the facts that both runs have. */
-text_list environment_changes(const run *base, const run *next);
+/* Whether a judged match is slower or faster, on the GPU. */
+bool match_has_gpu_change(const match *self);
 
-/* Such as "allocations: 0 -> 2" and "scan: registers 32 -> 48". */
-text_list case_changes(const case_result *base, const case_result *next);
+/* Why the new side is slower; or, if it is faster, why the base was slower. */
+cause_list match_find_causes(const match *self);
 
-/* Like case_changes, for a match with both times. Adds a change of CUB version if the case uses
- * CUB. */
-text_list match_changes(const match *self);
+/* One line for each of those. */
+text_list match_cause_texts(const match *self);
 
-bool case_was_inspected(const case_result *self);
+/* For a slowdown that was counted on both sides, like unexplained_text. */
+char *match_unexplained_text(const match *self);
 
-/* Whether a call now allocates or synchronizes more often, which the `gpu` metric may not show. */
-bool case_gained_host_work(const case_result *base, const case_result *next);
+/* Whether counting on both sides could say more about a change. */
+bool match_lacks_counts(const match *self);
 
 #endif

@@ -94,7 +94,11 @@ static char *find_bound(const workload *self) {
                            bytes_label(result->copied_bytes).text,
                            rate_label(result->copied_bytes * 1e9 / self->copy_ns, "B/s").text);
     }
-    return self->counted ? kernel_bound(self) : NULL;
+    char *text = self->counted ? kernel_bound(self) : NULL;
+    if (text != NULL && result->kernel_count > 1) {
+        text_append(&text, "; ", "that is over its %zu kernels together", result->kernel_count);
+    }
+    return text;
 }
 
 char *bound_text(timed_case self) {

@@ -62,15 +62,11 @@ const char *cause_name(cause_kind kind) {
     return KINDS[kind].name;
 }
 
-const char *cause_remedy(cause_kind kind) {
-    return KINDS[kind].remedy;
-}
-
 char *line_text(const source_line *at) {
     return text_format("%s:%.0f", basename(at->file), at->line);
 }
 
-char *cause_text(const cause *self) {
+char *cause_evidence(const cause *self) {
     char *text = text_format("%s%s", self->is_guess ? "perhaps " : "", self->title);
     if (self->at != NULL) {
         char *line = line_text(self->at);
@@ -81,6 +77,11 @@ char *cause_text(const cause *self) {
     if (!self->is_guess) {
         text_append(&text, " ", "(about %s)", time_label(self->nanoseconds).text);
     }
-    text_append(&text, ". ", "%s.", cause_remedy(self->kind));
+    return text;
+}
+
+char *cause_text(const cause *self) {
+    char *text = cause_evidence(self);
+    text_append(&text, ". ", "%s.", KINDS[self->kind].remedy);
     return text;
 }

@@ -47,13 +47,12 @@ void cause_add(cause_list *self, cause found, const char *format, ...)
 /* Its name in causes.csv. */
 const char *cause_name(cause_kind kind);
 
-const char *cause_remedy(cause_kind kind);
-
 /* Such as "transpose.cu:14". The caller frees it. */
 char *line_text(const source_line *at);
 
-/* One sentence with the title, the line, the evidence and the time, and then the remedy. The caller
- * frees it. */
+/* The first gives the title, the line, the evidence and the time. The second adds the remedy. The
+ * caller frees each. */
+char *cause_evidence(const cause *self);
 char *cause_text(const cause *self);
 
 #endif

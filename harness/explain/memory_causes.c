@@ -166,9 +166,12 @@ static void explain_bank_conflicts(const case_pair *self, cause_list *causes) {
     if (row == NULL) {
         return;
     }
+    double stalls =
+        fmin(stall_time(self, KIND(SHARED)),
+             self->slow_ns * workload_stall_share(&self->slow, KIND(SHARED)) * (1 - 1 / growth));
     double replays = workload_sum(&self->slow, SHARED_KINDS, LINE_WAVEFRONTS) * (1 - 1 / growth);
     double time = work_time(self, throughput_time(self, UNIT(L1), l1_share(&self->slow, replays)),
-                            stall_time(self, KIND(SHARED)), growth);
+                            stalls, growth);
     cause_add(causes,
               (cause){CAUSE_BANK_CONFLICTS, time, .at = if_located(row), .title = "bank conflicts"},
               "%.3g wavefronts per shared-memory request against an ideal %.3g",

@@ -70,8 +70,7 @@ workload workload_of(const case_result *result, const run_info *info, double tim
         self.busy_ns[unit] = fmax(unit_busy_ns(result, info, (gpu_unit)unit), 0);
     }
     double active = counts_metric(&result->counts, METRIC_ACTIVE_CYCLES);
-    double cycles = fmax(self.kernel_ns * run_cycles_per_ns(info),
-                         counts_metric(&result->counts, METRIC_MAX_ACTIVE_CYCLES));
+    double cycles = counts_metric(&result->counts, METRIC_MAX_ACTIVE_CYCLES);
     self.active_share = active / (info->gpu.multiprocessors * cycles);
     self.warps = self.active_share * counts_metric(&result->counts, METRIC_WARP_CYCLES) / active;
     self.counted = self.warps > 0 && self.kernel_ns > 0 &&
@@ -95,7 +94,8 @@ double workload_stall_share(const workload *self, unsigned kinds) {
     double own = 0;
     double all = 0;
     for (int which = LINE_STALLS; which < LINE_COUNTS; which++) {
-        own += workload_sum(self, kinds, (line_count)which);
+        own +=
+            which != LINE_STALLS + STALL_BARRIER ? workload_sum(self, kinds, (line_count)which) : 0;
         all += workload_sum(self, ALL_KINDS, (line_count)which);
     }
     return all > 0 ? own / all : 0;

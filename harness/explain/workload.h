@@ -21,7 +21,7 @@ typedef struct workload {
 
     bool counted; /* otherwise what follows is 0 or NaN, apart from LINE_CODE */
     double busy_ns[UNIT_COUNT];
-    double active_share; /* of the SMs, over the kernels' time */
+    double active_share; /* of the SMs, over the time of the busiest */
     double warps;        /* resident per SM, likewise */
     double counts[INSTRUCTION_KINDS][LINE_COUNTS];
     instruction_kind *kinds; /* that each source line counts as */
@@ -33,7 +33,8 @@ void workload_free(workload *self);
 
 double workload_sum(const workload *self, unsigned kinds, line_count which);
 
-/* The share of the stall samples that a set of instruction kinds has; 0 without samples. */
+/* The share of the stall samples that a set of instruction kinds has; 0 without samples. A wait at
+ * a barrier is for other warps, and belongs to no kind. */
 double workload_stall_share(const workload *self, unsigned kinds);
 
 /* The share of a unit's peak that a kernel bound by it typically reaches. */

@@ -116,6 +116,20 @@ static void add_round_cautions(const run *self, text_list *cautions) {
     }
 }
 
+static bool lacks_line_information(const run *self) {
+    bool counted = false;
+    bool located = false;
+    for (size_t i = 0; i < self->cases.count; i++) {
+        const case_counts *counts = &self->cases.items[i]->counts;
+        for (const source_line *row = counts->lines; row < counts->lines + counts->line_count;
+             row++) {
+            counted |= line_get(row, LINE_INSTRUCTIONS) > 0;
+            located |= row->file != NULL;
+        }
+    }
+    return counted && !located;
+}
+
 text_list run_cautions(const run *self) {
     text_list cautions = {0};
     const char *no_gpu = self->info.no_gpu;
@@ -140,6 +154,9 @@ text_list run_cautions(const run *self) {
         text_list_take(&cautions, text_format("Not everything was counted, so some causes may come "
                                               "from the trace and the machine code alone (%s).",
                                               self->info.counting_note));
+    }
+    if (lacks_line_information(self)) {
+        text_list_add(&cautions, "The kernels have no source lines; compile them with -lineinfo.");
     }
     size_t warned = 0;
     for (size_t i = 0; i < self->cases.count; i++) {

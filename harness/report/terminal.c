@@ -76,7 +76,7 @@ static void print_explanations(FILE *stream, const run_info *info, case_span sui
         text_list lines = explain_point(info, point);
         if (lines.count > 0) {
             char *caption = point_caption(point.items[0], NULL);
-            print_line(stream, gap, caption);
+            print_line(stream, *caption != '\0' ? gap : "", caption);
             free(caption);
             gap = "  ";
         }

@@ -5,11 +5,12 @@
 
 #include "compare/causes.h"
 #include "compare/code_change.h"
+#include "compare/differences.h"
 #include "report/captions.h"
 #include "report/verdicts.h"
 #include "support/memory.h"
 
-enum { MAX_CAUSES = 8, FULL_COMMIT = 40, SHORT_COMMIT = 12 };
+enum { MAX_DIFFERENCES = 8, FULL_COMMIT = 40, SHORT_COMMIT = 12 };
 
 static const char *const CODE_NOTES[] = {[CODE_SAME] = "the same machine code and launch",
                                          [LAUNCH_CHANGED] = "its launch changed",
@@ -120,6 +121,18 @@ static void add_cautions(text_list *remarks, const comparison *self) {
     free(cautions);
 }
 
+/* `ab` counts by itself, and a run that could not count says why. */
+static void suggest_counting(text_list *remarks, const comparison *self) {
+    bool would_help = false;
+    for (const match *each = self->matches; each < self->matches + self->count; each++) {
+        would_help |= match_lacks_counts(each) && each->of->results.info.counting_note == NULL;
+    }
+    if (would_help && !self->paired) {
+        text_list_add(remarks, "For causes from hardware counters, with their source lines, make "
+                               "both runs with --explain.");
+    }
+}
+
 text_list verdicts_remarks(const comparison *self) {
     text_list remarks = {0};
     for (size_t i = 0; i < self->left_out.count; i++) {
@@ -129,6 +142,7 @@ text_list verdicts_remarks(const comparison *self) {
         add_side_remarks(&remarks, self, &self->sides[i]);
     }
     add_cautions(&remarks, self);
+    suggest_counting(&remarks, self);
     if (self->untimed > 0) {
         text_list_take(&remarks,
                        text_format("%zu more case%s no verdict, since neither side timed %s.",
@@ -220,17 +234,22 @@ text_list match_causes(const match *self) {
     if (!match_has_times(self)) {
         return causes;
     }
+    causes = match_cause_texts(self);
+    char *unexplained = match_unexplained_text(self);
+    if (unexplained != NULL) {
+        text_list_take(&causes, unexplained);
+    }
     text_list changes = match_changes(self);
-    for (size_t i = 0; i < changes.count && i < MAX_CAUSES; i++) {
+    for (size_t i = 0; i < changes.count && i < MAX_DIFFERENCES; i++) {
         text_list_add(&causes, changes.items[i]);
     }
-    if (changes.count > MAX_CAUSES) {
+    if (changes.count > MAX_DIFFERENCES) {
         text_list_take(&causes,
-                       text_format("and %zu more differences", changes.count - MAX_CAUSES));
-    } else if (changes.count == 0 && match_code_change(self) == CODE_SAME) {
+                       text_format("and %zu more differences", changes.count - MAX_DIFFERENCES));
+    } else if (causes.count == 0 && match_code_change(self) == CODE_SAME) {
         text_list_add(
             &causes, "the same machine code and launch: look at its arguments, data and host code");
-    } else if (changes.count == 0) {
+    } else if (causes.count == 0) {
         bool inspected = case_was_inspected(self->base) && case_was_inspected(self->next);
         text_list_add(
             &causes, inspected

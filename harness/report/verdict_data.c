@@ -4,21 +4,67 @@
 
 #include "compare/causes.h"
 #include "compare/code_change.h"
+#include "compare/differences.h"
 #include "report/markup.h"
 #include "report/table.h"
 #include "report/verdicts.h"
 #include "support/memory.h"
 
-static const char *const COLUMNS[] = {"case",   "verdict",           "ratio",
-                                      "ci_low", "ci_high",           "base_ns",
-                                      "new_ns", "threshold_percent", "detectable_percent",
-                                      "fails",  "accepted",          "confirmed",
-                                      "run",    "base_case",         "note",
-                                      "causes", "command",           "code",
+static const char *const COLUMNS[] = {"case",
+                                      "verdict",
+                                      "ratio",
+                                      "ci_low",
+                                      "ci_high",
+                                      "base_ns",
+                                      "new_ns",
+                                      "threshold_percent",
+                                      "detectable_percent",
+                                      "fails",
+                                      "accepted",
+                                      "confirmed",
+                                      "run",
+                                      "base_case",
+                                      "note",
+                                      "causes",
+                                      "command",
+                                      "code",
+                                      "cause",
+                                      "file",
+                                      "line",
                                       NULL};
 
 static const char *const CODE_NAMES[] = {
     [CODE_SAME] = "same", [LAUNCH_CHANGED] = "launch_changed", [CODE_CHANGED] = "changed"};
+
+static void describe_cause(cJSON *object, const cause *found) {
+    json_set_text(object, "cause", found != NULL ? cause_name(found->kind) : NULL);
+    json_set_text(object, "file", found != NULL && found->at != NULL ? found->at->file : NULL);
+    json_set_number(object, "line", found != NULL && found->at != NULL ? found->at->line : NAN);
+}
+
+void json_set_ranked_causes(cJSON *row, const match *each) {
+    cause_list causes = match_find_causes(each);
+    describe_cause(row, causes.count > 0 ? causes.items : NULL);
+    cJSON *ranked = cJSON_AddArrayToObject(row, "ranked_causes");
+    for (size_t i = 0; i < causes.count; i++) {
+        cJSON *item = json_append_object(ranked);
+        char *text = cause_text(&causes.items[i]);
+        describe_cause(item, &causes.items[i]);
+        json_set_measured(item, "time_ns",
+                          causes.items[i].is_guess ? NAN : round(causes.items[i].nanoseconds));
+        json_set_text(item, "text", text);
+        free(text);
+    }
+}
+
+static void describe_causes(cJSON *row, const match *each) {
+    text_list texts = match_cause_texts(each);
+    text_list changes = match_has_times(each) ? match_changes(each) : (text_list){0};
+    text_list_add_all(&texts, &changes);
+    text_list_free(&changes);
+    json_set_texts(row, "causes", texts);
+    json_set_ranked_causes(row, each);
+}
 
 static void describe_match(cJSON *row, const comparison *whole, const match *each) {
     json_set_text(row, "case", each->id);
@@ -40,7 +86,7 @@ static void describe_match(cJSON *row, const comparison *whole, const match *eac
     json_set_text(row, "note", *note != '\0' ? printable : NULL);
     free(printable);
     free(note);
-    json_set_texts(row, "causes", match_has_times(each) ? match_changes(each) : (text_list){0});
+    describe_causes(row, each);
     char *command = match_command(whole, each);
     json_set_text(row, "command", command);
     json_set_text(row, "code", CODE_NAMES[match_code_change(each)]);

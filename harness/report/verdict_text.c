@@ -6,23 +6,16 @@
 #include "report/markup.h"
 #include "report/verdict_tables.h"
 #include "report/verdicts.h"
+#include "support/memory.h"
 
 enum {
-    MAX_EXPLAINED = 20,
+    MAX_IN_FULL = 20,
+    EXPLANATION_BYTES = 20000,
     MAX_REMARKS = 20,
     MAX_COMPILED = 20,
     TABLE_BYTES = 18000,
     MAX_LINE_LENGTH = 300
 };
-
-/* Iterates over the first few notable matches, and then returns NULL. */
-static const match *next_explained(const comparison *self, const match *last, size_t *count) {
-    const match *each = last != NULL ? last + 1 : self->matches;
-    while (each < self->matches + self->count && !match_is_notable(each)) {
-        each++;
-    }
-    return each < self->matches + self->count && ++*count <= MAX_EXPLAINED ? each : NULL;
-}
 
 static void print_explanation(FILE *stream, const comparison *whole, const match *each) {
     char *heading = match_heading(whole, each);
@@ -33,9 +26,6 @@ static void print_explanation(FILE *stream, const comparison *whole, const match
     free(command);
     free(heading);
 }
-
-static const char MORE_CAUSES[] =
-    "\nThe JSON and CSV formats give the causes of the other changes.\n\n";
 
 static void print_text_table(FILE *stream, text_table table, const char *before,
                              const char *after) {
@@ -66,11 +56,12 @@ void verdicts_print_table(FILE *stream, const comparison *self) {
     } else {
         print_text_table(stream, match_table(self, ALL_MATCHES), "", "");
     }
-    size_t explained = 0;
-    for (const match *each = NULL; (each = next_explained(self, each, &explained)) != NULL;) {
-        print_explanation(stream, self, each);
+    for (const match *each = self->matches; each < self->matches + self->count; each++) {
+        if (match_is_notable(each)) {
+            print_explanation(stream, self, each);
+        }
     }
-    fputs(explained > MAX_EXPLAINED ? MORE_CAUSES : "\n", stream);
+    fputc('\n', stream);
     text_list remarks = verdicts_remarks(self);
     text_list_take(&remarks, verdicts_summary(self));
     print_lines(stream, "", remarks);
@@ -85,22 +76,45 @@ static void put_item(FILE *stream, const char *marker, const char *text, bool is
     free(cut);
 }
 
-static void put_explanation(FILE *stream, const comparison *whole, const match *each) {
+/* In brief, it has only the first cause. */
+static void put_explanation(FILE *stream, const comparison *whole, const match *each,
+                            bool in_full) {
     text_list causes = match_causes(each);
-    char *joined = text_list_join(&causes, "; ");
     char *command = match_command(whole, each);
     char *name = match_name(whole, each);
     put_item(stream, "- ", name, true);
-    free(name);
-    if (causes.count > 0) {
-        put_item(stream, "  - ", joined, false);
+    for (size_t i = 0; i < causes.count && (in_full || i == 0); i++) {
+        put_item(stream, "  - ", causes.items[i], false);
     }
-    if (strlen(command) <= MAX_LINE_LENGTH) {
+    if (in_full && strlen(command) <= MAX_LINE_LENGTH) {
         put_item(stream, "  - To reproduce: ", command, true);
     }
+    free(name);
     free(command);
-    free(joined);
     text_list_free(&causes);
+}
+
+/* A comment has a limited length, so only the first changes are given in full. */
+static void put_explanations(FILE *stream, const comparison *self) {
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *buffer = must_have(open_memstream(&text, &bytes));
+    size_t count = 0;
+    size_t left_out = 0;
+    for (const match *each = self->matches; each < self->matches + self->count; each++) {
+        if (match_is_notable(each) && ftell(buffer) < EXPLANATION_BYTES) {
+            put_explanation(buffer, self, each,
+                            ++count <= MAX_IN_FULL && ftell(buffer) < EXPLANATION_BYTES / 2);
+        } else {
+            left_out += match_is_notable(each);
+        }
+    }
+    fclose(buffer);
+    fprintf(stream, "%s%s", text, count > 0 ? "\n" : "");
+    if (left_out > 0) {
+        fprintf(stream, "The other formats give the causes of %zu more changes.\n\n", left_out);
+    }
+    free(text);
 }
 
 static void put_table(FILE *stream, text_table table, const char *before, const char *after) {
@@ -124,11 +138,7 @@ void verdicts_print_markdown(FILE *stream, const comparison *self) {
         free(subjects);
     }
     put_table(stream, match_table(self, CHANGED_ONES), "", "");
-    size_t explained = 0;
-    for (const match *each = NULL; (each = next_explained(self, each, &explained)) != NULL;) {
-        put_explanation(stream, self, each);
-    }
-    fputs(explained > MAX_EXPLAINED ? MORE_CAUSES : explained > 0 ? "\n" : "", stream);
+    put_explanations(stream, self);
     if (comparison_has_grid(self)) {
         put_table(stream, grid_table(self), "<details><summary>Case by build</summary>\n\n",
                   "</details>\n\n");

@@ -21,6 +21,9 @@ void verdicts_print_markdown(FILE *stream, const comparison *self);
 void add_ratio_chart(chart_list *charts, const comparison *self);
 void add_heat_chart(chart_list *charts, const comparison *self);
 
+/* Sets "ranked_causes", and the "cause", "file" and "line" of the first. */
+void json_set_ranked_causes(cJSON *row, const match *each);
+
 /* A score that ranks the matches when a chart has no room for all of them. */
 double match_interest(const match *self);
 
@@ -51,8 +54,8 @@ char *match_note(const match *self);
 /* Whether it changed in a way that should be explained. */
 bool match_is_notable(const match *self);
 
-/* What differs in its calls, or a line saying that nothing visible does. Empty unless both sides
- * have a time. */
+/* The ranked causes of its change, and then what differs in its calls; or a line saying that
+ * nothing visible does. Empty unless both sides have a time. */
 text_list match_causes(const match *self);
 
 /* The command that measures it again. */

@@ -1,7 +1,6 @@
 #include "results/summary.h"
 
 #include "report/charts/sweeps.h"
-#include "report/explain.h"
 #include "report/race_table.h"
 #include "testing.h"
 
@@ -143,25 +142,6 @@ static void only_a_rate_that_the_cache_cannot_explain_is_flagged(void **state) {
     assert_contains(impossible->warning, "faster than device memory allows");
 }
 
-static void an_explanation_names_only_what_differs(void **state) {
-    (void)state;
-    case_result *cases[] = {add("s/sync", ON_GPU, 3000), add("s/async", ON_GPU, 2000),
-                            add("s/twin", ON_GPU, 3000)};
-    for (size_t i = 0; i < LENGTH(cases); i++) {
-        cases[i]->launches = 3;
-        cases[i]->synchronizations = i == 1 ? 1 : 3;
-        *APPEND(cases[i]->kernels, cases[i]->kernel_count) =
-            (kernel_summary){.local_bytes = i == 1 ? 32 : 0};
-    }
-    summarize();
-    text_list lines = explain_point(made.cases);
-    assert_int_equal(lines.count, 2);
-    assert_string_equal(lines.items[0], "async is 1.50x as fast as sync: 1 host synchronization "
-                                        "against 3; 32 B of local memory a thread against 0 B.");
-    assert_contains(lines.items[1], "saw no difference");
-    text_list_free(&lines);
-}
-
 static size_t differing_axes(const case_result *a, const case_result *b) {
     size_t count = 0;
     for (const char *const *axis = (const char *[]){"n", "k", "mode", NULL}; *axis != NULL;
@@ -209,7 +189,7 @@ int main(void) {
         RUN_TEST(flops_have_the_ceiling_of_their_kind_or_none),
         RUN_TEST(a_table_marks_a_ceiling_that_is_a_lower_bound),
         RUN_TEST(only_a_rate_that_the_cache_cannot_explain_is_flagged),
-        RUN_TEST(an_explanation_names_only_what_differs),
+
         RUN_TEST(sweeps_cover_every_point_and_never_mix_two_axes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

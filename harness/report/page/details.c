@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/hot_lines.h"
 #include "report/table.h"
 #include "results/kernel_name.h"
 #include "support/memory.h"
@@ -104,12 +105,25 @@ static void add_kernels(cJSON *self, const char *side, const case_result *shown)
     free(name);
 }
 
+static void add_hot_lines(cJSON *self, const char *side, const case_result *shown) {
+    text_table table = hot_lines_table(&shown->counts);
+    char *name = text_format("%s%sthe source lines with the most stall samples", side,
+                             *side != '\0' ? ": " : "");
+    cJSON *described = table_to_json(&table);
+    json_set_text(described, "name", name);
+    cJSON_AddItemToArray(array_in(self, "sheets"), described);
+    free(name);
+}
+
 void details_add_case(cJSON *self, const char *side, const case_result *shown, size_t cases) {
     if (shown != NULL && case_has_time(shown)) {
         add_spread(self, side, shown, cases);
     }
     if (shown != NULL && shown->kernel_count > 0) {
         add_kernels(self, side, shown);
+    }
+    if (shown != NULL && counts_samples(&shown->counts) > 0) {
+        add_hot_lines(self, side, shown);
     }
 }
 

@@ -12,7 +12,7 @@
 #include "support/memory.h"
 #include "support/number.h"
 
-enum { MAX_RACE_ROWS = 60, MAX_FAILURES = 20 };
+enum { MAX_RACE_ROWS = 60, MAX_FAILURES = 20, MAX_EXPLAINED_POINTS = 4 };
 
 static const char *const CELL_CLASSES[] = {"plain", "winner", "tied", "failed"};
 static const char *const CELL_MARKS[] = {"", " *", " ~", ""};
@@ -109,6 +109,35 @@ static void put_race(page *into, const run *self, case_span suite) {
     race_table_free(&table);
 }
 
+static void put_explanations(page *into, const run *self, case_span suite) {
+    size_t count = 0;
+    for (case_span point; span_take_point(&suite, &point);) {
+        text_list lines = explain_point(&self->info, point);
+        if (lines.count > 0 && ++count <= MAX_EXPLAINED_POINTS) {
+            page_markup(into, "<div class=\"change\">");
+            page_take(into, "b", point_caption(point.items[0], NULL));
+            for (size_t i = 0; i < lines.count; i++) {
+                page_put(into, *lines.items[i] == ' ' ? "div class=\"cause\"" : "div",
+                         lines.items[i]);
+            }
+            page_markup(into, "</div>");
+        }
+        text_list_free(&lines);
+    }
+    if (count > 0) {
+        page_put(into, "p class=\"note\"",
+                 "Open a case below for its explanation, its kernels and its source lines.");
+    }
+}
+
+static bool was_counted(const run *self) {
+    bool counted = self->info.counting_note != NULL;
+    for (size_t i = 0; !counted && i < self->cases.count; i++) {
+        counted = self->cases.items[i]->counts.counter_count > 0;
+    }
+    return counted;
+}
+
 static void put_suites(page *into, const run *self, const chart_list *drawn) {
     size_t next = 0;
     size_t count = 0;
@@ -118,6 +147,9 @@ static void put_suites(page *into, const run *self, const chart_list *drawn) {
             break;
         }
         put_race(into, self, suite);
+        if (was_counted(self)) {
+            put_explanations(into, self, suite);
+        }
         for (; next < drawn->count && text_equal(drawn->items[next].suite, suite.items[0]->suite);
              next++) {
             page_chart(into, &drawn->items[next]);
