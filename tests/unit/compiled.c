@@ -1,7 +1,7 @@
 /* Parsing and comparing ptxas reports, on excerpts from real builds of the kernels. */
 #include "compare/compiled.h"
 
-#include "compare/causes.h"
+#include "compare/differences.h"
 #include "results/kernel_name.h"
 #include "testing.h"
 
