@@ -7,6 +7,8 @@
 
 enum { MAX_AXIS_VALUES = 10000 };
 
+#define IDENTIFIER_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
 typedef enum value_type { VALUE_INTEGER, VALUE_REAL, VALUE_TEXT } value_type;
 
 extern const char *const VALUE_TYPE_NAMES[];
