@@ -9,6 +9,21 @@ static void print_list(const char *heading, const text_list *items) {
     free(joined);
 }
 
+static void print_parameters(const char *variant, const parameter_set *parameters) {
+    if (parameters->names.count > 0) {
+        printf("  parameters of %s\n", variant);
+    }
+    for (size_t i = 0; i < parameters->names.count; i++) {
+        char *joined = text_list_join(&parameters->items[i].values, ", ");
+        printf("    %-10s %s (default %s)\n", parameters->names.items[i], joined,
+               configuration_value(parameters, &parameters->defaults, i));
+        free(joined);
+    }
+    for (size_t i = 0; i < parameters->constraint_count; i++) {
+        printf("    %-10s %s\n", "where", parameters->constraint_texts->items[i]);
+    }
+}
+
 static void print_suite(const suite *self) {
     const char *description = self->declared->description;
     printf("%s%s%s\n", self->name, description != NULL ? ": " : "",
@@ -16,6 +31,9 @@ static void print_suite(const suite *self) {
     print_list("variants", &self->variant_names);
     for (const axis *each = self->axes; each < self->axes + self->axis_names.count; each++) {
         print_list(each->name, &each->defaults);
+    }
+    for (size_t i = 0; i < self->variant_names.count; i++) {
+        print_parameters(self->variant_names.items[i], &self->parameters[i]);
     }
 }
 

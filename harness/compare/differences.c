@@ -123,6 +123,11 @@ bool case_was_inspected(const case_result *self) {
 
 text_list case_changes(const case_result *base, const case_result *next) {
     text_list changes = {0};
+    if (base->parameters != NULL && next->parameters != NULL &&
+        !text_equal(base->parameters, next->parameters)) {
+        text_list_take(&changes,
+                       text_format("parameters %s -> %s", base->parameters, next->parameters));
+    }
     compare_facts(&changes, &CASE_FIELDS, base, next);
     if (base->gated != next->gated && base->gated != GATED_UNKNOWN &&
         next->gated != GATED_UNKNOWN) {

@@ -20,6 +20,8 @@ wm_builder *builder_create(const char *name, const char *description) {
 void builder_free(wm_builder *self) {
     for (size_t i = 0; i < self->variant_count; i++) {
         free(self->variants[i]->name);
+        free(self->variants[i]->parameters);
+        text_list_free(&self->variants[i]->constraints);
         free(self->variants[i]);
     }
     free(self->variants);
@@ -114,4 +116,46 @@ void wm_variant_set_step(wm_variant_builder *variant, wm_step_kind kind, wm_call
 
 void wm_variant_set_host(wm_variant_builder *variant, bool host) {
     variant->host = host;
+}
+
+void wm_variant_add_parameter(wm_variant_builder *variant, const wm_parameter *parameter) {
+    wm_builder *suite = variant->suite;
+    if (parameter == NULL) {
+        record_mistake(suite, text_copy("a parameter is NULL"));
+    } else if (variant->parameter_count == WM_MAX_PARAMETERS) {
+        record_mistake(suite,
+                       text_format("a variant has more than %d parameters", WM_MAX_PARAMETERS));
+    } else {
+        wm_parameter copy = {keep_text(suite, parameter->name), keep_text(suite, parameter->values),
+                             keep_text(suite, parameter->default_value)};
+        *APPEND(variant->parameters, variant->parameter_count) = copy;
+    }
+}
+
+void wm_variant_add_constraint(wm_variant_builder *variant, const char *constraint) {
+    if (constraint == NULL) {
+        record_mistake(variant->suite, text_copy("a constraint is NULL"));
+    } else {
+        text_list_add(&variant->constraints, constraint);
+    }
+}
+
+void wm_variant_set_source(wm_variant_builder *variant, const wm_source *source) {
+    wm_builder *suite = variant->suite;
+    if (source == NULL) {
+        record_mistake(suite, text_copy("a source is NULL"));
+    } else {
+        variant->source =
+            (wm_source){keep_text(suite, source->file), keep_text(suite, source->text),
+                        keep_text(suite, source->options), keep_text(suite, source->declared_in)};
+    }
+}
+
+wm_variant_builder *wm_builder_latest_variant(wm_builder *suite) {
+    if (suite->variant_count == 0) {
+        record_mistake(suite,
+                       text_copy("a parameter, constraint or source comes before any variant"));
+        wm_builder_add_variant(suite, "placeholder", NULL, NULL);
+    }
+    return suite->variants[suite->variant_count - 1];
 }

@@ -2,7 +2,7 @@
 #ifndef CORE_BUILDER_H
 #define CORE_BUILDER_H
 
-#include <warpmark/builder.h>
+#include <warpmark/parameters.h>
 
 #include "support/text.h"
 
@@ -20,6 +20,10 @@ struct wm_variant_builder {
     char *name;
     bool host;
     bound_callback steps[STEP_COUNT]; /* only the variant steps are set */
+    wm_parameter *parameters;         /* these and `source` have their strings in suite->texts */
+    size_t parameter_count;
+    text_list constraints;
+    wm_source source;
 };
 
 struct wm_builder {
@@ -41,11 +45,19 @@ static inline bool step_is_of_variant(wm_step_kind kind) {
     return kind >= WM_STEP_PREPARE;
 }
 
+static inline bool variant_has_source(const wm_variant_builder *variant) {
+    return variant->source.file != NULL || variant->source.text != NULL;
+}
+
 /* Like wm_builder_create, but does not register the suite with the program. */
 wm_builder *builder_create(const char *name, const char *description);
 void builder_free(wm_builder *self);
 
 /* A builder for a suite declared with WM_SUITE. The declaration must outlive the builder. */
 wm_builder *builder_from_struct(const char *name, const wm_suite *declared);
+
+/* Adds what WM_TUNING declared. */
+void builder_add_tuning(wm_variant_builder *variant, const wm_tuning *declared,
+                        const char *declared_in);
 
 #endif

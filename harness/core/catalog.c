@@ -19,6 +19,14 @@ typedef struct registry {
 static registry added_suites;
 static registry added_presets;
 
+static struct added_tuning {
+    const char *suite;
+    const char *variant;
+    const wm_tuning *declaration; /* NULL once its variant has it */
+    const char *declared_in;
+} * added_tunings;
+static size_t added_tuning_count;
+
 static void registry_add(registry *self, const char *name, const void *declaration) {
     *APPEND(self->entries, self->count) = (struct entry){name != NULL ? name : "", declaration};
 }
@@ -36,6 +44,52 @@ wm_builder *wm_builder_create(const char *name, const char *description) {
 
 void wm_add_preset(const char *name, const char *json) {
     registry_add(&added_presets, name, json);
+}
+
+void wm_add_tuning(const char *suite_name, const char *variant, const wm_tuning *tuning,
+                   const char *declared_in) {
+    *APPEND(added_tunings, added_tuning_count) = (struct added_tuning){
+        suite_name != NULL ? suite_name : "", variant != NULL ? variant : "", tuning, declared_in};
+}
+
+static bool attach_tuning(struct added_tuning *self, problem *error) {
+    text_list ids = {0};
+    wm_variant_builder **variants = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < added_suites.count; i++) {
+        const wm_builder *each = added_suites.entries[i].builder;
+        for (size_t j = 0; j < each->variant_count; j++) {
+            const char *name = each->variants[j]->name;
+            text_list_take(&ids, text_format("%s/%s", each->name, name != NULL ? name : ""));
+            *APPEND(variants, count) = each->variants[j];
+        }
+    }
+    char *wanted = text_format("%s/%s", self->suite, self->variant);
+    size_t index = 0;
+    bool ok = name_find(&ids, "variant", wanted, &index, error) || WITHIN(error, "WM_TUNING");
+    if (ok && index < count) {
+        builder_add_tuning(variants[index], self->declaration, self->declared_in);
+        self->declaration = NULL;
+    }
+    free(wanted);
+    free(variants);
+    text_list_free(&ids);
+    return ok;
+}
+
+static bool complete_builders(problem *error) {
+    for (size_t i = 0; i < added_suites.count; i++) {
+        struct entry *added = &added_suites.entries[i];
+        if (added->builder == NULL) {
+            added->builder = builder_from_struct(added->name, added->declaration);
+        }
+    }
+    for (size_t i = 0; i < added_tuning_count; i++) {
+        if (added_tunings[i].declaration != NULL && !attach_tuning(&added_tunings[i], error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static int by_name(const void *a, const void *b) {
@@ -107,14 +161,11 @@ bool catalog_load(catalog *self, problem *error) {
     *self = (catalog){.suites = allocate(added_suites.count, sizeof *self->suites),
                       .preset_texts = allocate(added_presets.count, sizeof *self->preset_texts)};
     if (!registry_sort(&added_suites, "suite", error) ||
-        !registry_sort(&added_presets, "preset", error)) {
+        !registry_sort(&added_presets, "preset", error) || !complete_builders(error)) {
         return false;
     }
     for (size_t i = 0; i < added_suites.count; i++) {
         struct entry *added = &added_suites.entries[i];
-        if (added->builder == NULL) {
-            added->builder = builder_from_struct(added->name, added->declaration);
-        }
         text_list_add(&self->suite_names, added->name);
         if (!suite_from_declaration(added->builder, &self->suites[i], error)) {
             return false;

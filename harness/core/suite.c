@@ -67,6 +67,10 @@ static bool read_variants(suite *self, problem *error) {
         if (!add_name(&self->variant_names, "variant", declared->name, error)) {
             return false;
         }
+        if (!parameters_from_declaration(declared, self->axes, self->axis_names.count,
+                                         &self->parameters[i], error)) {
+            return WITHIN(error, "variant %s", declared->name);
+        }
     }
     return self->variant_names.count > 0 || BAD_INPUT(error, "it has no variants");
 }
@@ -96,6 +100,7 @@ static bool read_points(suite *self, problem *error) {
 bool suite_from_declaration(const wm_builder *declared, suite *result, problem *error) {
     *result = (suite){.name = declared->name,
                       .declared = declared,
+                      .parameters = allocate(declared->variant_count, sizeof *result->parameters),
                       .colors = allocate(declared->variant_count, sizeof *result->colors)};
     if (!name_check(declared->name, error)) {
         return WITHIN(error, "a suite's name");
@@ -113,6 +118,10 @@ void suite_free(suite *self) {
     for (size_t i = 0; i < self->grid_count; i++) {
         grid_free(&self->grids[i]);
     }
+    for (size_t i = 0; i < self->variant_names.count; i++) {
+        parameters_free(&self->parameters[i]);
+    }
+    free(self->parameters);
     free(self->grids);
     free(self->colors);
     text_list_free(&self->axis_names);

@@ -4,6 +4,7 @@
 
 #include "core/axis.h"
 #include "core/builder.h"
+#include "core/parameters.h"
 #include "core/variant_set.h"
 
 typedef struct suite {
@@ -12,8 +13,9 @@ typedef struct suite {
     text_list axis_names;
     axis axes[WM_MAX_AXES];
     text_list variant_names;
-    int *colors;        /* for each variant, an index into the palette */
-    struct grid *grids; /* the points that run by default */
+    parameter_set *parameters; /* for each variant */
+    int *colors;               /* for each variant, an index into the palette */
+    struct grid *grids;        /* the points that run by default */
     size_t grid_count;
 } suite;
 

@@ -1,4 +1,4 @@
-/* Implements WM_SUITE's structs on top of the builder. */
+/* Implements the structs of WM_SUITE and WM_TUNING on top of the builder. */
 #include "core/builder.h"
 
 /* `member` is the address of a step in the declaration. */
@@ -39,4 +39,20 @@ wm_builder *builder_from_struct(const char *name, const wm_suite *declared) {
         add_variant(suite, &variants[i]);
     }
     return suite;
+}
+
+void builder_add_tuning(wm_variant_builder *variant, const wm_tuning *declared,
+                        const char *declared_in) {
+    const wm_parameter *parameters = declared->parameters;
+    for (size_t i = 0; i < WM_MAX_PARAMETERS && (parameters[i].name || parameters[i].values); i++) {
+        wm_variant_add_parameter(variant, &parameters[i]);
+    }
+    for (size_t i = 0; i < WM_MAX_CONSTRAINTS && declared->constraints[i] != NULL; i++) {
+        wm_variant_add_constraint(variant, declared->constraints[i]);
+    }
+    wm_source source = declared->source;
+    if (source.file != NULL || source.text != NULL || source.options != NULL) {
+        source.declared_in = source.declared_in != NULL ? source.declared_in : declared_in;
+        wm_variant_set_source(variant, &source);
+    }
 }

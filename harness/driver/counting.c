@@ -79,7 +79,9 @@ static void run_counting_pass(session *self, counting_way way) {
     for (size_t i = 0; i < self->results->cases.count; i++) {
         const case_result *each = self->results->cases.items[i];
         if (lacks(self, each, way)) {
-            run_add(&copy, each->id)->status = STATUS_OK;
+            case_result *added = run_add(&copy, each->id);
+            added->status = STATUS_OK;
+            text_replace(&added->parameters, each->parameters);
         }
     }
     problem refusal;

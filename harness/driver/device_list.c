@@ -14,7 +14,7 @@ bool names_several_devices(const char *value) {
 }
 
 /* A child asks, since a process that has touched CUDA cannot fork workers' drivers. */
-static bool find_models(text_list *models, problem *error) {
+bool device_list_models(text_list *models, problem *error) {
     int answer = process_input("");
     pid_t process = answer >= 0 ? fork() : -1;
     if (process == 0) {
@@ -67,7 +67,7 @@ static bool add_device(cJSON *devices, const char *number, const text_list *mode
 bool device_list_parse(const char *value, cJSON **devices, problem *error) {
     *devices = must_have(cJSON_CreateArray());
     text_list models = {0};
-    bool ok = find_models(&models, error);
+    bool ok = device_list_models(&models, error);
     bool all = text_equal(value, "all");
     text_list numbers = text_split(all ? "0" : value, ",");
     while (all && numbers.count < models.count) {

@@ -40,6 +40,7 @@ static void take_share(const run *whole, size_t index, size_t count, run *part) 
             case_result *added = run_add(part, cases.items[i]->id);
             added->metric = cases.items[i]->metric;
             added->runs_on = cases.items[i]->runs_on;
+            text_replace(&added->parameters, cases.items[i]->parameters);
         }
     }
 }

@@ -8,6 +8,9 @@
 /* Whether the value of --device is "all" or a list. */
 bool names_several_devices(const char *value);
 
+/* The name of each GPU, without touching CUDA in this process. */
+bool device_list_models(text_list *models, problem *error);
+
 /* Reads such a value into a JSON array of numbers, which the caller frees. */
 bool device_list_parse(const char *value, cJSON **devices, problem *error);
 

@@ -72,6 +72,8 @@ void run_begin(run *self, const plan *cases, const settings *options, char **com
             size_t variant = at->variants.items[i];
             char *id = case_id(at, variant);
             case_result *added = run_add(self, id);
+            const parameter_set *parameters = &at->suite->parameters[variant];
+            added->parameters = configuration_text(parameters, &parameters->defaults);
             added->metric = metric_of(options, at->suite, variant);
             added->runs_on = at->suite->declared->variants[variant]->host ? ON_HOST : ON_GPU;
             added->gated = at->ungated && added->runs_on == ON_GPU ? GATED_NO : GATED_UNKNOWN;

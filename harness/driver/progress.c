@@ -59,6 +59,12 @@ void progress_end_pass(progress *self) {
     fputs(self->on_terminal ? CLEAR_LINE : "", stderr);
 }
 
+static void draw(const char *line) {
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    fprintf(stderr, "%s%.*s", CLEAR_LINE, (window.ws_col > 0 ? window.ws_col : 80) - 1, line);
+}
+
 void progress_show(progress *self, const char *activity) {
     if (!self->on_terminal || clock_seconds() < self->drawn + 0.1) {
         return;
@@ -68,10 +74,20 @@ void progress_show(progress *self, const char *activity) {
     text_append(&line, ": ", "%zu of %zu", self->done, self->total);
     append_time_left(&line, self);
     text_append(&line, "  ", "%s", activity);
-    struct winsize window = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    fprintf(stderr, "%s%.*s", CLEAR_LINE, (window.ws_col > 0 ? window.ws_col : 80) - 1, line);
+    draw(line);
     free(line);
+}
+
+void progress_show_text(progress *self, const char *text) {
+    if (clock_seconds() < fmax(self->drawn, self->started) + (self->on_terminal ? 0.1 : 5)) {
+        return;
+    }
+    self->drawn = clock_seconds();
+    if (self->on_terminal) {
+        draw(text);
+    } else {
+        progress_say(self, "%s", text);
+    }
 }
 
 void progress_say(progress *self, const char *format, ...) {

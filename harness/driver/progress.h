@@ -24,6 +24,9 @@ void progress_end_pass(progress *self);
 /* Redraws the line, at most ten times a second. */
 void progress_show(progress *self, const char *activity);
 
+/* The same with another text. Off a terminal it prints a line every few seconds. */
+void progress_show_text(progress *self, const char *text);
+
 /* A line that stays. */
 void progress_say(progress *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

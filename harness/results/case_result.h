@@ -93,7 +93,8 @@ typedef struct case_result {
     processor runs_on;
     case_timer timer;
     char *note;
-    char *warning; /* why the time may not be what it seems */
+    char *warning;    /* why the time may not be what it seems */
+    char *parameters; /* "block=256 items=4", if its variant has any */
 
     /* What the check pass found. */
     input_variation inputs;

@@ -70,6 +70,7 @@ static const field CASE_ROWS[] = {
     {"pageable_bytes", IN_CASE(pageable_bytes), FIELD_NUMBER, false, NULL},
     {"allocation_ns", IN_CASE(allocation_ns), FIELD_NUMBER, false, NULL},
     {"launch_calls", IN_CASE(launch_calls), FIELD_NUMBER, false, NULL},
+    {"parameters", IN_CASE(parameters), FIELD_TEXT, false, NULL},
     {"warning", IN_CASE(warning), FIELD_TEXT, false, NULL},
     {"note", IN_CASE(note), FIELD_TEXT, false, NULL},
 

@@ -34,6 +34,7 @@ void case_free(case_result *self) {
     free(self->phases);
     free(self->note);
     free(self->warning);
+    free(self->parameters);
     free(self->checksums);
     free(self->variant);
     free(self->suite);

@@ -48,6 +48,10 @@ void tuning_search_free(tuning_search *self) {
     free(self);
 }
 
+double tuning_search_size(const tuning_search *self) {
+    return self->space.listed != NULL ? (double)self->space.listed->count : NAN;
+}
+
 const trial_log *tuning_search_trials(const tuning_search *self) {
     return &self->trials;
 }

@@ -2,7 +2,7 @@
  *
  * A choice depends only on the space, the seed, the budget, the pending trials, and the trials told
  * so far, in their order. To resume, create the search again and tell it the earlier trials.
- * docs/tuning.md describes the method. */
+ * docs/search.md describes the method. */
 #ifndef TUNE_SEARCH_H
 #define TUNE_SEARCH_H
 
@@ -25,6 +25,9 @@ bool tuning_search_ask(const tuning_search *self, const configuration_set *pendi
 /* Records a trial of any valid configuration, such as a default. `time` is NaN if it failed. Only
  * a configuration's first trial counts. */
 void tuning_search_tell(tuning_search *self, const uint32_t *configuration, double time);
+
+/* The number of valid configurations, or NaN in a space that is too large to list. */
+double tuning_search_size(const tuning_search *self);
 
 const trial_log *tuning_search_trials(const tuning_search *self);
 
