@@ -11,7 +11,7 @@ set(libraries warpmark::cjson warpmark::csv stdc++ m ${CMAKE_DL_LIBS} pthread)
 
 # Unit tests link these objects, whose names are all still visible.
 add_library(warpmark_objects OBJECT ${sources} worker/exceptions.cpp device/modules.c
-            device/flops_kernel.c device/monitor.c device/profiler.c)
+            device/flops_kernel.c device/monitor.c device/nvrtc.c device/profiler.c)
 warpmark_own_code(warpmark_objects)
 set_target_properties(warpmark_objects PROPERTIES C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
 # A step may throw through the C frames that called it.
@@ -40,6 +40,7 @@ warpmark_embed(warpmark_objects page_parts.h PAGE_STYLE ${page}.css PAGE_DRAWING
 if(WARPMARK_HAS_CUDA)
     target_sources(warpmark_parts PRIVATE device/launchers.cu)
     target_sources(warpmark_objects PRIVATE device/cache.c device/ceilings.c device/context.c device/cupti_library.c
+                   device/driver_launch.c
                    device/gate.c device/memory.c device/ptx_module.c device/ranges.c device/trace.c device/api_trace.c
                    device/counting.c device/pc_sampling.c)
     if(EXISTS ${WARPMARK_CUPTI_INCLUDE}/cupti_range_profiler.h)
