@@ -8,6 +8,7 @@
 #include "support/clock.h"
 #include "support/memory.h"
 #include "worker/inputs.h"
+#include "worker/source_kernels.h"
 
 void call_wait(wm_case *c) {
     if (c->space == DEVICE_MEMORY) {
@@ -17,6 +18,7 @@ void call_wait(wm_case *c) {
 
 void call_begin_variant(wm_case *c) {
     c->step = WM_STEP_PREPARE;
+    source_kernels_load(c);
     inputs_prepare(c);
     case_cuda(c, c->space == DEVICE_MEMORY ? cache_save_settings(&c->variant.cache_before) : 0);
     call_wait(c);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "device/driver_launch.h"
 #include "support/hash.h"
 #include "support/memory.h"
 #include "support/number.h"
@@ -46,6 +47,7 @@ void variant_open(wm_case *c, size_t variant) {
     c->variant = (variant_run){.declared = c->suite->declared->variants[variant],
                                .index = variant,
                                .rgb = palette_rgb(c->suite->colors[variant]),
+                               .chosen = c->suite->parameters[variant].defaults,
                                .work = c->work,
                                .flops_kind = c->flops_kind,
                                .earlier = job_earlier_result(c->worker->job, c->at, variant)};
@@ -67,6 +69,11 @@ void variant_close(wm_case *c) {
     for (size_t i = 0; i < c->variant.scratch_count; i++) {
         allocation_free(&c->variant.scratch[i]);
     }
+    if (c->variant.kernels.module != NULL) {
+        module_unload(c->variant.kernels.module);
+    }
+    text_list_free(&c->variant.kernels.names);
+    free(c->variant.kernels.items);
     variant_drop_marks(c);
     free(c->variant.marks);
     free(c->variant.cache_before);

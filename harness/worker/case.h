@@ -40,11 +40,25 @@ typedef struct phase_mark {
     int64_t clock;
 } phase_mark;
 
+typedef struct loaded_kernel {
+    struct CUfunc_st *function;
+    unsigned shared_bytes; /* the most that it has been allowed */
+} loaded_kernel;
+
+typedef struct source_kernels {
+    struct CUmod_st *module; /* NULL unless the variant has a source */
+    text_list names;         /* of those that were asked for */
+    loaded_kernel *items;
+    size_t count;
+} source_kernels;
+
 /* What lasts from a variant's prepare to its release. */
 typedef struct variant_run {
     const wm_variant_builder *declared; /* NULL between variants */
     size_t index;
     uint32_t rgb;
+    parameter_choice chosen;
+    source_kernels kernels;
     case_result result;
     wm_cost work;
     flops_kind flops_kind;
@@ -78,6 +92,7 @@ struct wm_case {
         double real;
     } values[WM_MAX_AXES];
     name_cache axis_cache;
+    name_cache parameter_cache;
 
     variant_set wanted;  /* less those that lack a GPU, or that setup skipped */
     char **skip_reasons; /* one for each variant of the suite */

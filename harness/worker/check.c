@@ -151,6 +151,25 @@ void check_variant(wm_case *c) {
     inputs_load(c, c->variant.home_set);
 }
 
+/* Outputs with the same bytes as the default configuration's need no comparison. */
+void check_trial(wm_case *c) {
+    make_guarded_call(c, POISON);
+    const verified_outputs *known = &c->variant.verified[c->input_set];
+    if (!known->known || known->checksum != buffers_checksum(c, true)) {
+        check_first_calls(c);
+    }
+    if (c->variant.changes_inputs) {
+        check_other_inputs(c);
+        inputs_load(c, c->variant.home_set);
+    }
+}
+
+void check_no_damage(wm_case *c) {
+    call_wait(c);
+    guards_require_intact(c);
+    require_same_inputs(c);
+}
+
 static check_depth depth_reached(const wm_case *c) {
     bool has_output = false;
     for (EACH_BUFFER(each, c)) {

@@ -10,6 +10,12 @@ void check_before_prepare(wm_case *c);
 /* Returns only if all is well. It leaves the inputs as prepare saw them. */
 void check_variant(wm_case *c);
 
+/* The shorter check of a trial, whose samples are verified too. */
+void check_trial(wm_case *c);
+
+/* After a first call that failed: whether the device, the guards and the inputs are as before. */
+void check_no_damage(wm_case *c);
+
 /* One more call, on the inputs that are loaded. */
 void check_another_call(wm_case *c);
 

@@ -16,7 +16,7 @@ const case_result *job_earlier_result(const job *self, const point *at, size_t v
 
 /* Only what steers a worker, and only where there is some. */
 static void add_earlier(cJSON *array, const case_result *known) {
-    if (known->inputs == INPUTS_UNKNOWN) {
+    if (known->inputs == INPUTS_UNKNOWN && known->parameters == NULL) {
         return;
     }
     cJSON *item = json_append_object(array);
@@ -27,6 +27,7 @@ static void add_earlier(cJSON *array, const case_result *known) {
     json_set_number(item, "first_failure", known->first_failure);
     json_set_text(item, "checksums", known->checksums);
     json_set_text(item, "note", known->note);
+    json_set_text(item, "parameters", known->parameters);
 }
 
 static void read_earlier(const cJSON *item, run *earlier) {
@@ -37,6 +38,7 @@ static void read_earlier(const cJSON *item, run *earlier) {
     known->first_failure = (case_status)json_number(item, "first_failure");
     text_replace(&known->checksums, json_text(item, "checksums"));
     text_replace(&known->note, json_text(item, "note"));
+    text_replace(&known->parameters, json_text(item, "parameters"));
 }
 
 cJSON *job_to_json(const job *self) {
@@ -49,6 +51,8 @@ cJSON *job_to_json(const job *self) {
     json_set_number(object, "round", self->round);
     json_set_bool(object, "has_rounds", self->has_rounds);
     json_set_text(object, "cache_key", hash_label(self->cache_key).text);
+    json_set_number(object, "requests", self->requests);
+    json_set_number(object, "cutoff_ns", self->cutoff_ns);
     json_set_bool(object, "require_gpu", self->require_gpu);
     json_set_bool(object, "measure_ceilings", self->measure_ceilings);
     json_set_bool(object, "measure_sustained", self->measure_sustained);
@@ -77,6 +81,8 @@ bool job_from_json(const catalog *suites, const cJSON *object, job *self, run *e
                   .round = (int)json_number(object, "round"),
                   .has_rounds = json_true(object, "has_rounds"),
                   .cache_key = strtoull(json_text(object, "cache_key"), NULL, 16),
+                  .requests = (int)json_number(object, "requests"),
+                  .cutoff_ns = json_number(object, "cutoff_ns"),
                   .require_gpu = json_true(object, "require_gpu"),
                   .measure_sustained = json_true(object, "measure_sustained"),
                   .measure_ceilings = json_true(object, "measure_ceilings")};

@@ -16,6 +16,7 @@ typedef enum pass_kind {
     PASS_CHECK,   /* checks and inspects each case */
     PASS_SAMPLE,  /* times one round */
     PASS_CAPTURE, /* makes calls for a profiler to record */
+    PASS_TRIAL,   /* checks and times one configuration, to steer a search */
     PASS_COUNT    /* counts what a call does */
 } pass_kind;
 
@@ -39,6 +40,8 @@ typedef struct job {
     bool fixed_inputs;     /* where a failure could not be followed by another attempt */
     bool has_rounds;       /* follow the check pass */
     uint64_t cache_key;    /* tells this program's references from another's */
+    int requests;          /* if not 0, a descriptor: see worker/requests.h */
+    double cutoff_ns;      /* if above 0, sampling ends once the first few samples all exceed it */
     plan cases;
     const run *earlier; /* what is known of them */
 } job;

@@ -9,6 +9,7 @@
 #include "worker/inputs.h"
 #include "worker/order.h"
 #include "worker/reference.h"
+#include "worker/requests.h"
 #include "worker/run_variant.h"
 #include "worker/setup.h"
 
@@ -57,7 +58,7 @@ static void report_outcome(point_run *self) {
 
 /* A round needs no reference for variants whose outputs have known checksums. */
 static bool needs_reference(const wm_case *c) {
-    bool needed = case_is_checking(c);
+    bool needed = case_is_checking(c) || c->worker->job->pass == PASS_TRIAL;
     for (size_t i = 0; c->worker->job->pass == PASS_SAMPLE && i < c->wanted.count; i++) {
         needed |= job_earlier_result(c->worker->job, c->at, c->wanted.items[i])->checksums == NULL;
     }
@@ -107,7 +108,9 @@ static void run_case(point_run *self, size_t variant) {
     if (!self->has_begun) {
         begin_point(self);
     }
-    if (variant_set_has(&self->unreported, variant)) {
+    if (variant_set_has(&self->unreported, variant) && c->worker->job->requests != 0) {
+        self->healthy = requests_serve(c);
+    } else if (variant_set_has(&self->unreported, variant)) {
         announce(self, &(variant_set){&variant, 1}, NULL);
         run_variant(c, variant);
         report(self, variant, &c->variant.result);

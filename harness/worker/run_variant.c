@@ -11,6 +11,7 @@
 #include "worker/calls.h"
 #include "worker/capture.h"
 #include "worker/check.h"
+#include "worker/configuration.h"
 #include "worker/count.h"
 #include "worker/cross_check.h"
 #include "worker/inputs.h"
@@ -34,10 +35,11 @@ static void choose_inputs(wm_case *c) {
 
 static void run_prepare(wm_case *c) {
     range_push("set-up", c->variant.rgb, NO_PAYLOAD);
+    configuration_choose(c);
     choose_inputs(c);
     call_begin_variant(c);
     verify_begin(c);
-    if (case_is_checking(c)) {
+    if (case_is_checking(c) || c->worker->job->pass == PASS_TRIAL) {
         check_before_prepare(c);
     }
     run_traced(c, WM_STEP_PREPARE);
@@ -55,10 +57,16 @@ static void run_check(wm_case *c) {
     check_finish(c);
 }
 
+static void run_trial(wm_case *c) {
+    check_trial(c);
+    sample_variant(c);
+}
+
 /* What each kind of pass does with a variant that is prepared. */
 static wm_step *const PASSES[] = {[PASS_CHECK] = run_check,
                                   [PASS_SAMPLE] = sample_variant,
                                   [PASS_CAPTURE] = capture_variant,
+                                  [PASS_TRIAL] = run_trial,
                                   [PASS_COUNT] = count_variant};
 
 /* A variant that is wrong from its first call needs no number. */
@@ -109,7 +117,7 @@ static void record_outcome(wm_case *c) {
     if (c->outcome != STATUS_OK) {
         text_replace(&result->note, c->reason);
     }
-    if (c->outcome == STATUS_WRONG) {
+    if (c->outcome == STATUS_WRONG && c->worker->job->pass != PASS_TRIAL) {
         name_call(c);
     }
     if (c->worker->tracing_api) {

@@ -144,6 +144,15 @@ static void sample_batch(sampler *self, size_t count) {
     }
 }
 
+/* Noise only adds to a time, so one sample under the cutoff keeps a trial going. */
+static bool is_clear_loser(const wm_case *c, const round_samples *samples) {
+    bool loses = c->worker->job->cutoff_ns > 0;
+    for (size_t i = 0; loses && i < samples->count; i++) {
+        loses = samples->times[i] > c->worker->job->cutoff_ns;
+    }
+    return loses;
+}
+
 /* The size of the next batch, or 0 when the round has enough. */
 static size_t next_batch(const sampler *self, double seconds) {
     const wm_case *c = self->c;
@@ -151,6 +160,9 @@ static size_t next_batch(const sampler *self, double seconds) {
     size_t count = samples != NULL ? samples->count : 0;
     if (count < MIN_SAMPLES) {
         return MIN_SAMPLES - count;
+    }
+    if (is_clear_loser(c, samples)) {
+        return 0;
     }
     double tick = c->variant.result.metric == METRIC_GPU ? c->worker->tick_ns : 1;
     if (count >= FIRST_BATCH && median_is_stable(samples->times, count, STABLE_FRACTION, tick)) {

@@ -127,7 +127,7 @@ void setup_point(wm_case *c) {
         c->setup_variation =
             attempt == ATTEMPT_SETUP && is_by_setup(found) ? found : INPUTS_UNKNOWN;
         run_setup(c);
-    } else if (case_is_checking(c)) {
+    } else if (case_is_checking(c) || (task->pass == PASS_TRIAL && found == INPUTS_UNKNOWN)) {
         find_variation(c);
     } else {
         repeat_variation(c, found);
