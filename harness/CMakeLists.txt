@@ -6,7 +6,7 @@ warpmark_find_libraries(REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS
      support/*.c cubin/*.c stats/*.c core/*.c results/*.c history/*.c explain/*.c compare/*.c
      report/*.c report/charts/*.c report/page/*.c worker/*.c driver/*.c ab/*.c bisect/*.c nsight/*.c tune/*.c
-     cli/*.c)
+     tuner/*.c cli/*.c)
 set(libraries warpmark::cjson warpmark::csv stdc++ m ${CMAKE_DL_LIBS} pthread)
 
 # Unit tests link these objects, whose names are all still visible.
@@ -29,10 +29,12 @@ set(plots ${PROJECT_SOURCE_DIR}/plots)
 warpmark_embed(warpmark_objects plots.h
                PLOT_STYLE ${plots}/style.gp PLOT_SWEEP ${plots}/sweep.gp PLOT_POINTS ${plots}/points.gp
                PLOT_ROOFLINE ${plots}/roofline.gp PLOT_PHASES ${plots}/phases.gp
-               PLOT_VERDICTS ${plots}/verdicts.gp PLOT_HEAT ${plots}/heat.gp PLOT_TREND ${plots}/trend.gp)
+               PLOT_VERDICTS ${plots}/verdicts.gp PLOT_HEAT ${plots}/heat.gp PLOT_TREND ${plots}/trend.gp
+               PLOT_TUNING ${plots}/tuning.gp)
 set(project ${PROJECT_SOURCE_DIR}/examples/new)
 warpmark_embed(warpmark_objects project_files.h NEW_CMAKE ${project}/CMakeLists.txt
-               NEW_SUITE ${project}/scale.cu NEW_WORKFLOW ${PROJECT_SOURCE_DIR}/scripts/ci/github.yml)
+               NEW_SUITE ${project}/scale.cu
+               NEW_WORKFLOW ${PROJECT_SOURCE_DIR}/scripts/ci/github.yml)
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/page/page)
 warpmark_embed(warpmark_objects page_parts.h PAGE_STYLE ${page}.css PAGE_DRAWING ${page}_drawing.js
                PAGE_SCRIPT ${page}.js)

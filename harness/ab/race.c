@@ -98,10 +98,19 @@ void race_free(ab_race *self) {
     free(self->screened);
     free(self->confirmed);
     cJSON_Delete(self->compiled);
-    text_list *lists[] = {
-        &self->programs,          &self->globs,    &self->options, &self->own_options,
-        &self->selection_options, &self->labels,   &self->notes,   &self->left_out,
-        &self->suspects,          &self->repeated, &self->folders, &self->without_cases};
+    text_list *lists[] = {&self->programs,
+                          &self->globs,
+                          &self->options,
+                          &self->own_options,
+                          &self->selection_options,
+                          &self->labels,
+                          &self->notes,
+                          &self->left_out,
+                          &self->suspects,
+                          &self->repeated,
+                          &self->folders,
+                          &self->without_cases,
+                          &self->tables};
     for (size_t i = 0; i < LENGTH(lists); i++) {
         text_list_free(lists[i]);
     }

@@ -14,6 +14,7 @@ typedef struct ab_race {
     text_list options;           /* passed to the programs as the user gave them */
     text_list own_options;       /* options of `run` */
     text_list selection_options; /* --preset and --axis, for the screening */
+    text_list tables;            /* for --tuned: none, or one per program, "" for its defaults */
     double timeout;              /* 0 unless own_options has --timeout */
     int rounds;
     int confirming_rounds;

@@ -18,6 +18,10 @@ invocation *invocations_create(const ab_race *race, const char *folder, const ch
         } else {
             invocations[i].timeout = race->timeout;
         }
+        if (i < race->tables.count && *race->tables.items[i] != '\0') {
+            text_list_take(&invocations[i].options,
+                           text_format("--tuned=%s", race->tables.items[i]));
+        }
         text_list_add_all(&invocations[i].options, &race->options);
     }
     return invocations;

@@ -105,7 +105,9 @@ static void warn_of_same_program(ab_race *self) {
     const side *base = self->screened;
     bool ours = self->targets->built_on == BY_WARPMARK;
     for (const side *each = base + 1; each < base + self->programs.count; each++) {
-        if (ours ? self->without_cases.count == 0 &&
+        bool same_table = self->tables.count == 0 ||
+                          text_equal(self->tables.items[0], self->tables.items[each - base]);
+        if (ours ? self->without_cases.count == 0 && same_table &&
                        text_equal(base->results.info.program_fingerprint,
                                   each->results.info.program_fingerprint)
                  : text_equal(base->name, each->name) || files_are_equal(base->name, each->name)) {

@@ -1,5 +1,8 @@
+#include <stddef.h>
+
 #include "cli/ab_options.h"
 #include "cli/selection_options.h"
+#include "cli/tuned_options.h"
 #include "cli/verdict_options.h"
 #include "driver/output_folder.h"
 #include "support/file.h"
@@ -21,6 +24,20 @@ static bool read_operands(const request *asked, ab_race *race, problem *error) {
            BAD_INPUT(error, "name the base program, and then one or more new ones");
 }
 
+static bool choose_tables(const request *asked, ab_race *race, problem *error) {
+    const text_list *given = &asked->tuned;
+    if (given->count > 1 && given->count != race->programs.count) {
+        return BAD_INPUT(error, "give --tuned once, or once for each of the %zu programs",
+                         race->programs.count);
+    }
+    for (size_t i = 0; given->count > 0 && i < race->programs.count; i++) {
+        const char *table = given->items[i % given->count];
+        text_list_add(&race->tables, text_equal(table, NO_TABLE) ? "" : table);
+        text_list_take(&race->repeated, text_format("--tuned=%s", table));
+    }
+    return true;
+}
+
 static bool ab(const catalog *suites, const request *asked, exit_status *status, problem *error) {
     (void)suites;
     rules allowed;
@@ -28,7 +45,8 @@ static bool ab(const catalog *suites, const request *asked, exit_status *status,
     comparison outcome = {.allowed = &allowed, .program = asked->program};
     output_folder out = {.lock = -1};
     bool ok = choose_rules(asked, &allowed, error) && read_operands(asked, &race, error) &&
-              choose_race(asked, &race, error) && schedule_prepare(&race, error) &&
+              choose_race(asked, &race, error) && choose_tables(asked, &race, error) &&
+              schedule_prepare(&race, error) &&
               output_folder_open(&out, asked->out, false, error) &&
               schedule_run(&race, out.path, &outcome, error) &&
               present_comparison(&outcome, asked, out.path, status, error);
@@ -39,6 +57,12 @@ static bool ab(const catalog *suites, const request *asked, exit_status *status,
     return ok;
 }
 
+static const option OPTIONS[] = {
+    {"--tuned", "FILE.json", OPTION_LIST, offsetof(request, tuned),
+     "parameters from `tune`: once for all, or once for each; or `" NO_TABLE "`"},
+    {0},
+};
+
 const command AB_COMMAND = {
     "ab",
     "BASE NEW... [GLOB...]",
@@ -48,6 +72,6 @@ const command AB_COMMAND = {
     "skipped. The programs may be built on warpmark, Google Benchmark or nvbench; arguments\n"
     "after -- are passed to each of them. For nvbench, a GLOB is a benchmark's name. For Google\n"
     "Benchmark and nvbench, --timeout limits a whole round, and has no default.\n\n" SELECTION_HELP,
-    {SELECTION_OPTIONS, AB_OPTIONS, VERDICT_OPTIONS, SAMPLING_OPTIONS, WORKER_OPTIONS},
+    {SELECTION_OPTIONS, AB_OPTIONS, OPTIONS, VERDICT_OPTIONS, SAMPLING_OPTIONS, WORKER_OPTIONS},
     ab,
 };

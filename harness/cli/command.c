@@ -96,6 +96,7 @@ bool request_parse(const command *self, char **words, request *asked, problem *e
 void request_free(request *asked) {
     text_list_free(&asked->operands);
     text_list_free(&asked->axes);
+    text_list_free(&asked->tuned);
     text_list_free(&asked->setting_names);
     text_list_free(&asked->setting_values);
 }

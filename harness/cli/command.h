@@ -15,6 +15,7 @@ typedef struct request {
     text_list operands;
     size_t operands_before_dashes;
     text_list axes;
+    text_list tuned;
     text_list setting_names;
     text_list setting_values;
     const char *preset;
@@ -40,6 +41,10 @@ typedef struct request {
     const char *replay;
     const char *trials;
     const char *seed;
+    const char *seconds;
+    const char *jobs;
+    const char *merge;
+    const char *language;
     bool in_process;
     bool compile_only;
     bool allow_mismatch;
@@ -68,7 +73,7 @@ typedef struct command {
     const char *operands;
     const char *summary;
     const char *details;
-    const option *options[10];
+    const option *options[12];
     /* On success, may set *status for cases that failed. */
     bool (*act)(const catalog *suites, const request *asked, exit_status *status, problem *error);
 } command;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/selection_options.h"
+#include "cli/tuned_options.h"
 #include "device/ranges.h"
 #include "driver/output_folder.h"
 #include "driver/passes.h"
@@ -23,6 +24,7 @@ typedef struct profiling {
     nsight tool;
     session work;
     int calls;
+    const text_list *tables; /* of --tuned */
 } profiling;
 
 /* A file name stem for a case id. The caller frees it. */
@@ -45,6 +47,9 @@ static bool capture(const profiling *self, const char *id, const char *stem, pro
     text_list_take(&words, text_format("--calls=%d", self->calls));
     text_list_take(&words, text_format("--device=%" PRId64, self->work.options.device));
     text_list_take(&words, text_format("--seed=%" PRId64, self->work.options.seed));
+    for (size_t i = 0; i < self->tables->count; i++) {
+        text_list_take(&words, text_format("--tuned=%s", self->tables->items[i]));
+    }
     bool ok = nsight_capture(&self->tool, &words, stem, error);
     text_list_free(&words);
     return ok;
@@ -166,7 +171,7 @@ static bool find_tool(profiling *self, const request *asked, problem *error) {
 static bool profile_selection(const catalog *suites, const request *whole, exit_status *status,
                               problem *error) {
     request asked = *whole;
-    profiling self = {0};
+    profiling self = {.tables = &whole->tuned};
     run results = {0};
     output_folder out = {.lock = -1};
     bool ok = read_request(&self, &asked, error);
@@ -207,6 +212,6 @@ const command PROFILE_COMMAND = {
     "Prints the time by range and by kernel. Arguments after -- are passed to the tool. With\n"
     "--tool none, it makes the calls in this process, inside the NVTX range `capture`, for a\n"
     "profiler that you start yourself.\n\n" GLOB_HELP,
-    {SELECTION_OPTIONS, OPTIONS, WORKER_OPTIONS},
+    {SELECTION_OPTIONS, OPTIONS, TUNED_OPTIONS, WORKER_OPTIONS},
     profile_selection,
 };

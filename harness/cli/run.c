@@ -3,6 +3,7 @@
 
 #include "cli/output_options.h"
 #include "cli/selection_options.h"
+#include "cli/tuned_options.h"
 #include "driver/interrupt.h"
 #include "driver/multi_gpu.h"
 #include "driver/new_run.h"
@@ -51,8 +52,10 @@ static bool begin_or_resume(session *work, const request *asked, problem *error)
     plan_free(&cases);
     bool selected = asked->preset != NULL || asked->shard != NULL ||
                     asked->operands.count + asked->axes.count > 0;
-    bool ok = !resuming || run_can_resume(work->results, &wanted, selected, error) ||
-              WITHIN(error, "cannot resume %s", asked->out);
+    bool ok = !resuming ? apply_tuned_table(work->suites, asked, work->results, error)
+                        : (run_can_resume(work->results, &wanted, selected, error) &&
+                           require_same_parameters(work->suites, asked, work->results, error)) ||
+                              WITHIN(error, "cannot resume %s", asked->out);
     work->results->info.rounds = (double)work->options.rounds;
     run_free(&wanted);
     return ok && choose_devices(asked, &work->results->info, resuming, error);
@@ -116,7 +119,7 @@ const command RUN_COMMAND = {
     "Checks the selected cases, times those that are right, prints a table for each suite, and\n"
     "saves CSV files, charts and report.html. Exits 1 if any case is wrong or fails. Without a\n"
     "GPU it times the host variants and skips the others.\n\n" SELECTION_HELP,
-    {SELECTION_OPTIONS, SHARDING_OPTIONS, OPTIONS, SAMPLING_OPTIONS, WORKER_OPTIONS, STRICT_OPTIONS,
-     DEBUGGING_OPTIONS, SAVING_OPTIONS, OUTPUT_OPTIONS},
+    {SELECTION_OPTIONS, SHARDING_OPTIONS, OPTIONS, TUNED_OPTIONS, SAMPLING_OPTIONS, WORKER_OPTIONS,
+     STRICT_OPTIONS, DEBUGGING_OPTIONS, SAVING_OPTIONS, OUTPUT_OPTIONS},
     run_cases,
 };

@@ -2,6 +2,7 @@
 
 #include <stddef.h>
 
+#include "cli/tuned_options.h"
 #include "core/selection.h"
 #include "device/profiler.h"
 #include "driver/multi_gpu.h"
@@ -82,7 +83,7 @@ bool check_chosen(session *work, const request *asked, problem *error) {
     work->options.rounds = 0;
     run_begin(work->results, &cases, &work->options, asked->words);
     plan_free(&cases);
-    return session_run(work, error);
+    return apply_tuned_table(work->suites, asked, work->results, error) && session_run(work, error);
 }
 
 bool choose_cases(const catalog *suites, const request *asked, plan *cases, settings *options,

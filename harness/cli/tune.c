@@ -1,157 +1,253 @@
 #include <limits.h>
-#include <math.h>
+#include <sched.h>
 #include <stddef.h>
 #include <stdlib.h>
 
-#include "cli/command.h"
+#include "cli/output_options.h"
+#include "cli/selection_options.h"
+#include "cli/tune_replay.h"
+#include "driver/interrupt.h"
+#include "driver/multi_gpu.h"
+#include "driver/output_folder.h"
 #include "support/file.h"
-#include "support/memory.h"
 #include "support/number.h"
-#include "tune/search.h"
-#include "tune/space_file.h"
-#include "tune/summary.h"
+#include "tune/tuned_table.h"
+#include "tuner/finals.h"
+#include "tuner/findings.h"
+#include "tuner/journal.h"
+#include "tuner/live_search.h"
+#include "tuner/overall.h"
+#include "tuner/tuning_files.h"
 
-enum { DEFAULT_TRIALS = 200 };
+enum { DEFAULT_TRIALS = 200, MAX_DEFAULT_JOBS = 16, MAX_JOBS = 256 };
 
-enum { AS_TABLE, AS_JSON, AS_CSV };
 static const char *const FORMAT_NAMES[] = {"table", "json", "csv", NULL};
 
-static const char TRIALS_FILE[] = "trials.csv";
+typedef struct tune_command {
+    const request *asked;
+    tune_options chosen;
+    tuning work;
+    cJSON *journal; /* of the tuning that this one resumes, or NULL */
+    cJSON *table;   /* that the results are added to */
+    output_folder out;
+} tune_command;
 
-typedef struct tune_options {
-    size_t format;
-    int trials;
-    int64_t seed;
-} tune_options;
+/* ---- Options ----------------------------------------------------------------------------- */
 
-static bool check_out(const request *asked, problem *error) {
-    char *saved = text_format("%s/%s", asked->out, TRIALS_FILE);
-    char *target = realpath(saved, NULL);
-    char *source = realpath(asked->replay, NULL);
-    bool ok = source == NULL || !text_equal(source, target) ||
-              BAD_INPUT(error, "--out would replace %s, which is being replayed", saved);
-    free(saved);
-    free(target);
-    free(source);
-    return ok;
-}
-
-static bool read_options(const request *asked, tune_options *chosen, problem *error) {
-    if (asked->replay == NULL) {
-        return BAD_INPUT(error, "tune can only replay a space that is already measured, and cannot "
-                                "tune a suite yet; give --replay SPACE.csv");
-    }
-    if (asked->operands.count > 0) {
-        return BAD_INPUT(error, "a replay takes one file and no selection, but got '%.200s'",
-                         asked->operands.items[0]);
-    }
+static bool read_shared_options(const request *asked, tune_options *chosen, problem *error) {
     if (asked->seed != NULL && !(integer_parse(asked->seed, &chosen->seed) && chosen->seed >= 0)) {
         return BAD_INPUT(error, "--seed: '%.80s' is not a whole number from 0 up", asked->seed);
     }
     return option_choose("--format", asked->format, FORMAT_NAMES, &chosen->format, error) &&
-           option_count("--trials", asked->trials, 1, INT_MAX, &chosen->trials, error) &&
-           (asked->out == NULL || check_out(asked, error));
+           option_count("--trials", asked->trials, 1, INT_MAX, &chosen->trials, error);
 }
 
-static tuning_search *replay(const measured_space *measured, const tune_options *chosen) {
-    tuning_search *search =
-        tuning_search_create(&measured->space, (uint64_t)chosen->seed, (size_t)chosen->trials);
-    uint32_t *configuration = allocate(measured->space.count, sizeof *configuration);
-    for (int i = 0; i < chosen->trials && tuning_search_ask(search, NULL, configuration); i++) {
-        tuning_search_tell(search, configuration, measured_space_time(measured, configuration));
+/* One core is left to the worker. */
+static int default_jobs(void) {
+    cpu_set_t cores;
+    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) - 1 : 1;
+    return count < 1 ? 1 : count < MAX_DEFAULT_JOBS ? count : MAX_DEFAULT_JOBS;
+}
+
+/* Either limit replaces the whole budget of a tuning that resumes. */
+static bool choose_budget(tune_command *self, problem *error) {
+    const request *asked = self->asked;
+    tuning_budget *budget = &self->work.budget;
+    double seconds = 0;
+    if (asked->seconds != NULL && !(number_parse(asked->seconds, &seconds) && seconds > 0)) {
+        return BAD_INPUT(error, "--seconds: '%.80s' is not a number above 0", asked->seconds);
     }
-    free(configuration);
-    return search;
+    if (self->journal != NULL && asked->seed != NULL && self->chosen.seed != budget->seed) {
+        return BAD_INPUT(error, "cannot resume %s: it began with a different seed", asked->out);
+    }
+    if (self->journal == NULL || asked->trials != NULL || asked->seconds != NULL) {
+        budget->trials = asked->trials == NULL && seconds > 0 ? 0 : self->chosen.trials;
+        budget->seconds = seconds;
+    }
+    budget->seed = self->journal == NULL ? self->chosen.seed : budget->seed;
+    self->work.has_own_timeout |= text_list_find(&asked->setting_names, "timeout") >= 0;
+    self->work.compile_jobs = default_jobs();
+    return option_count("--jobs", asked->jobs, 1, MAX_JOBS, &self->work.compile_jobs, error);
 }
 
-static void put_trial(FILE *stream, const search_space *space, const trial_log *trials,
-                      size_t position) {
-    space_file_put_row(stream, space, configuration_at(&trials->tried, position),
-                       trials->times[position]);
-}
-
-static bool save_trials(const char *folder, const search_space *space, const trial_log *trials,
-                        problem *error) {
-    atomic_file file;
-    if (!folder_make(folder, error) || !atomic_file_open(&file, folder, TRIALS_FILE, error)) {
+/* A tuning that resumes keeps its points, unless a selection is given. */
+static bool choose_points(tune_command *self, problem *error) {
+    const request *asked = self->asked;
+    tuning *work = &self->work;
+    if (names_several_devices(asked->devices)) {
+        return BAD_INPUT(error, "--device: this command takes one GPU");
+    }
+    plan selected = {0};
+    if (!choose_cases(work->suites, asked, &selected, &work->options, error)) {
         return false;
     }
-    space_file_put_header(file.stream, space);
-    for (size_t i = 0; i < trials->tried.count; i++) {
-        put_trial(file.stream, space, trials, i);
+    if (self->journal != NULL && asked->preset == NULL &&
+        asked->operands.count + asked->axes.count == 0) {
+        plan_free(&selected);
+        return true;
     }
-    return atomic_files_commit(&file, 1, error);
+    plan_free(&work->points);
+    work->points = selected;
+    return plan_keep_tunable(&work->points, error);
 }
 
-static void print_result(const measured_space *measured, const trial_log *trials, size_t format) {
-    if (format == AS_CSV) {
-        space_file_put_header(stdout, &measured->space);
-        for (size_t rank = 0; rank < tuning_leader_count(trials); rank++) {
-            put_trial(stdout, &measured->space, trials, trials->ranking[rank]);
-        }
-        return;
+static bool read_journal(tune_command *self, problem *error) {
+    const request *asked = self->asked;
+    if (asked->resume && asked->out == NULL) {
+        return BAD_INPUT(error, "--resume needs --out, the folder of the tuning to finish");
     }
-    cJSON *summary = tuning_summary(&measured->space, trials);
-    tuning_summary_add_optimum(summary, measured->rows.count, measured_space_optimum(measured));
-    (format == AS_JSON ? json_print : tuning_summary_print_table)(stdout, summary);
-    cJSON_Delete(summary);
+    if (asked->out == NULL || !file_exists(asked->out, JOURNAL_FILE)) {
+        return true;
+    }
+    if (!asked->resume) {
+        return BAD_INPUT(error,
+                         "%s already holds a tuning; choose another --out, or add --resume to go "
+                         "on with that one",
+                         asked->out);
+    }
+    return (journal_read(asked->out, &self->journal, error) &&
+            journal_restore_plan(self->journal, &self->work, error)) ||
+           WITHIN(error, "cannot resume %s", asked->out);
+}
+
+/* A table that is in the folder already keeps its other entries too. */
+static bool read_table(tune_command *self, problem *error) {
+    const request *asked = self->asked;
+    char *path = asked->merge != NULL ? text_copy(asked->merge)
+                 : asked->out != NULL && file_exists(asked->out, "tuned.json")
+                     ? text_format("%s/tuned.json", asked->out)
+                     : NULL;
+    tuned_table table = {0};
+    self->table = path == NULL ? tuned_json_create() : NULL;
+    bool ok =
+        path == NULL || tuned_table_read(self->work.suites, path, &self->table, &table, error);
+    tuned_table_free(&table);
+    free(path);
+    return ok;
+}
+
+/* All that can be refused without starting a worker. */
+static bool prepare(tune_command *self, problem *error) {
+    const request *asked = self->asked;
+    return read_journal(self, error) && choose_budget(self, error) && choose_points(self, error) &&
+           read_table(self, error) && tuning_open(&self->work, asked->words, error) &&
+           (self->journal == NULL || journal_restore_trials(self->journal, &self->work, error) ||
+            WITHIN(error, "cannot resume %s", asked->out)) &&
+           output_folder_open(&self->out, asked->out, false, error);
+}
+
+/* ---- Tuning ------------------------------------------------------------------------------ */
+
+static bool search_and_time(tune_command *self, problem *error) {
+    tuning *work = &self->work;
+    if (!tuning_check_defaults(work, error) || interrupted()) {
+        return interrupted();
+    }
+    if (self->journal != NULL && !journal_require_same_gpu(self->journal, work, error)) {
+        return WITHIN(error, "cannot resume %s", self->out.path);
+    }
+    if (!journal_begin(work, self->out.path, error)) {
+        return false;
+    }
+    bool ok = search_cases(work, error) && overall_choose_candidates(work, error) &&
+              time_finalists(work, error) && tuning_require_same_sources(work, error);
+    return save_trials(work, self->out.path, ok ? error : &(problem){0}) && ok;
+}
+
+static bool measure(tune_command *self, problem *error) {
+    interrupts_defer();
+    bool ok = search_and_time(self, error);
+    trial_worker_stop(&self->work.worker);
+    if ((!ok || interrupted()) && self->work.journal != NULL) {
+        suggest_command("The tuning is incomplete. To finish it", self->asked,
+                        "tune --resume --out", self->out.path);
+    }
+    interrupts_deliver();
+    return ok;
 }
 
 /* Saves first, and prints even if that failed. */
-static bool present(const measured_space *measured, const trial_log *trials, const char *out,
-                    size_t format, problem *error) {
-    bool saved = out == NULL || save_trials(out, &measured->space, trials, error);
-    print_result(measured, trials, format);
+static bool present(tune_command *self, problem *error) {
+    static void (*const PRINTERS[])(FILE *, const cJSON *) = {
+        [AS_TABLE] = tuning_print_table, [AS_JSON] = json_print, [AS_CSV] = tuning_print_csv};
+    cJSON *findings = tuning_findings(&self->work);
+    bool saved = save_findings(&self->work, findings, self->table, self->out.path, error);
+    PRINTERS[self->chosen.format](stdout, findings);
     fflush(stdout);
-    if (tuning_leader_count(trials) == 0) {
-        fputs(isnan(measured_space_optimum(measured))
-                  ? "Every configuration fails: the column time_ns is empty.\n"
-                  : "Every trial failed, but some configurations do not; raise --trials.\n",
-              stderr);
+    problem trouble;
+    if (saved && !self->asked->no_charts &&
+        !draw_trials(&self->work, self->out.path, self->asked->png, &trouble)) {
+        fprintf(stderr, "No charts: %s.\n", trouble.message);
     }
-    if (saved && out != NULL) {
-        fprintf(stderr, "Saved the trials in %s/%s\n", out, TRIALS_FILE);
+    if (saved && cJSON_GetArraySize(json_get(findings, "best")) > 0) {
+        char *table = text_format("%s/tuned.json", self->out.path);
+        fprintf(stderr, "Saved in %s\n", self->out.path);
+        suggest_command("To use the result", self->asked, "run --tuned", table);
+        free(table);
     }
+    cJSON_Delete(findings);
     return saved;
 }
 
 static bool tune(const catalog *suites, const request *asked, exit_status *status, problem *error) {
-    (void)suites;
-    tune_options chosen = {.trials = DEFAULT_TRIALS, .seed = 1};
-    measured_space measured = {0};
-    bool ok =
-        read_options(asked, &chosen, error) && measured_space_read(asked->replay, &measured, error);
-    if (ok) {
-        tuning_search *search = replay(&measured, &chosen);
-        const trial_log *trials = tuning_search_trials(search);
-        *status = tuning_leader_count(trials) > 0 ? EXIT_FINE : EXIT_BAD_CASE;
-        ok = present(&measured, trials, asked->out, chosen.format, error);
-        tuning_search_free(search);
+    tune_command self = {
+        .asked = asked,
+        .chosen = {.trials = DEFAULT_TRIALS, .seed = 1},
+        .work = {.suites = suites, .options = DEFAULT_SETTINGS, .require_gpu = asked->require_gpu},
+        .out = {.lock = -1}};
+    if (!read_shared_options(asked, &self.chosen, error)) {
+        return false;
     }
-    measured_space_free(&measured);
+    if (asked->replay != NULL) {
+        return tune_replay(asked, &self.chosen, status, error);
+    }
+    bool ok = prepare(&self, error) && measure(&self, error) && present(&self, error);
+    *status = ok && tuning_succeeded(&self.work) ? EXIT_FINE : EXIT_BAD_CASE;
+    tuning_free(&self.work);
+    output_folder_close(&self.out);
+    cJSON_Delete(self.journal);
+    cJSON_Delete(self.table);
     return ok;
 }
 
 static const option OPTIONS[] = {
-    {"--replay", "SPACE.csv", OPTION_TEXT, offsetof(request, replay),
-     "the measured space to search"},
     {"--trials", "N", OPTION_TEXT, offsetof(request, trials),
-     "the most configurations to try (default 200)"},
+     "the most configurations to try for each case (default 200)"},
+    {"--seconds", "SECONDS", OPTION_TEXT, offsetof(request, seconds),
+     "the most to search, for all cases together"},
     {"--seed", "N", OPTION_TEXT, offsetof(request, seed), "of the search (default 1)"},
+    {"--rounds", "N", OPTION_SETTING, 0, "fresh processes that time the leaders (default 5)"},
+    {"--jobs", "N", OPTION_TEXT, offsetof(request, jobs),
+     "compilations at a time (default: the cores less one, up to 16)"},
     {"--format", "FORMAT", OPTION_TEXT, offsetof(request, format), "table (default), json or csv"},
     {"--out", "DIR", OPTION_TEXT, offsetof(request, out),
-     "write trials.csv there, in the form of SPACE.csv"},
+     "the folder for the results (default: a new one in results/local)"},
+    {"--resume", NULL, OPTION_FLAG, offsetof(request, resume),
+     "finish the tuning in --out, or go on with a larger budget"},
+    {"--merge", "FILE.json", OPTION_TEXT, offsetof(request, merge),
+     "keep this table's entries for other cases and GPUs"},
+    {"--replay", "SPACE.csv", OPTION_TEXT, offsetof(request, replay),
+     "run nothing, and search this table of times"},
+    {"--device", "N", OPTION_TEXT, offsetof(request, devices), "the GPU (default 0)"},
+    {"--require-gpu", NULL, OPTION_FLAG, offsetof(request, require_gpu),
+     "exit 3 if there is no GPU, instead of skipping its variants"},
+    {"--timeout", "SECONDS", OPTION_SETTING, 0,
+     "for one trial (default: 20 times the longest, from 10 to 120)"},
+    {"--no-charts", NULL, OPTION_FLAG, offsetof(request, no_charts), "skip the charts"},
+    {"--png", NULL, OPTION_FLAG, offsetof(request, png), "draw the charts as PNG as well as SVG"},
     {0},
 };
 
 const command TUNE_COMMAND = {
     "tune",
-    "--replay SPACE.csv",
-    "replay a search for the fastest parameters on measured times",
-    "Searches a table of measured configurations for the fastest, and sees only the times of\n"
-    "those that it tries. The table has a column per parameter and time_ns, and a row per valid\n"
-    "configuration. An empty time is a configuration that fails, and trying it costs a trial.\n"
-    "Exits 1 if every trial fails. It runs no kernels: only replays exist so far.",
-    {OPTIONS},
+    "[GLOB...]",
+    "search for the fastest parameters of the selected cases",
+    "Searches the parameters of each selected case, checks every trial, and times the leaders\n"
+    "again. Saves a table for `run --tuned`, a C header, the trials and charts. A trial that\n"
+    "fails is listed. Exits 1 if a case has no configuration that works.\n\n"
+    "With --replay it searches a table instead, which has a column per parameter and time_ns, and\n"
+    "a row per valid configuration. An empty time is a configuration that "
+    "fails.\n\n" SELECTION_HELP,
+    {SELECTION_OPTIONS, OPTIONS, SAMPLING_OPTIONS},
     tune,
 };

@@ -39,6 +39,15 @@ static void add_settings(char **command, const run_info *info, bool paired) {
     cJSON_Delete(usual);
 }
 
+static void add_tuned_table(char **command, const text_list *words) {
+    for (size_t i = 0; i < words->count; i++) {
+        if (text_starts_with(words->items[i], "--tuned") ||
+            (i > 0 && text_equal(words->items[i - 1], "--tuned"))) {
+            add_word(command, words->items[i]);
+        }
+    }
+}
+
 static void add_pattern(char **command, const char *id) {
     char *glob = text_escape(id, GLOB_CHARACTERS);
     char *safe = text_format("%s%s", *glob == '-' ? "\\" : "", glob);
@@ -106,6 +115,7 @@ char *match_command(const comparison *whole, const match *self) {
         add_word(&command, program != NULL ? program : whole->program);
         add_word(&command, "run");
         add_selection(&command, owner, subject);
+        add_tuned_table(&command, &info->command);
     } else {
         add_word(&command, program != NULL ? program : "PROGRAM");
         add_foreign_selection(&command, info->source, subject);

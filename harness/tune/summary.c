@@ -43,14 +43,14 @@ typedef struct sensitivity {
     double max_ratio;
 } sensitivity;
 
-static sensitivity sensitivity_to(size_t parameter, const trial_log *trials) {
+static sensitivity sensitivity_to(size_t parameter, const trial_log *trials, size_t center) {
     sensitivity found = {parameter, .min_ratio = NAN, .max_ratio = NAN};
-    const uint32_t *best = configuration_at(&trials->tried, trials->ranking[0]);
+    const uint32_t *best = configuration_at(&trials->tried, center);
     for (size_t i = 0; i < trials->tried.count; i++) {
         const uint32_t *other = configuration_at(&trials->tried, i);
         if (other[parameter] != best[parameter] &&
             configuration_changes(other, best, trials->tried.width) == 1) {
-            double ratio = trials->times[i] / trials->times[trials->ranking[0]];
+            double ratio = trials->times[i] / trials->times[center];
             found.tried++;
             found.failed += isnan(ratio) ? 1 : 0;
             found.min_ratio = fmin(found.min_ratio, ratio);
@@ -68,12 +68,12 @@ static int compare_effects(const void *first, const void *second) {
     return gap < 0 || (gap == 0 && a->parameter < b->parameter) ? -1 : 1;
 }
 
-static cJSON *sensitivities_of(const search_space *space, const trial_log *trials) {
+cJSON *tuning_sensitivity(const search_space *space, const trial_log *trials, size_t best) {
     sensitivity *all = allocate(space->count, sizeof *all);
     size_t count = 0;
     for (size_t i = 0; i < space->count && tuning_leader_count(trials) > 0; i++) {
         if (space->parameters[i].values.count > 1) {
-            all[count++] = sensitivity_to(i, trials);
+            all[count++] = sensitivity_to(i, trials, best);
         }
     }
     qsort(all, count, sizeof *all, compare_effects);
@@ -95,7 +95,8 @@ cJSON *tuning_summary(const search_space *space, const trial_log *trials) {
     json_set_number(summary, "trials", (double)trials->tried.count);
     json_set_number(summary, "failed", (double)trials->failures);
     json_set(summary, "best", leaders_of(space, trials));
-    json_set(summary, "sensitivity", sensitivities_of(space, trials));
+    json_set(summary, "sensitivity",
+             tuning_sensitivity(space, trials, trials->tried.count > 0 ? trials->ranking[0] : 0));
     return summary;
 }
 

@@ -28,7 +28,10 @@ static void print_leaders(FILE *stream, const cJSON *leaders) {
     fputc('\n', stream);
 }
 
-static void print_sensitivities(FILE *stream, const cJSON *rows) {
+void tuning_sensitivity_print(FILE *stream, const cJSON *rows) {
+    if (cJSON_GetArraySize(rows) == 0) {
+        return;
+    }
     fputs("Trials that differ from the best in one parameter only:\n", stream);
     text_table table = table_begin("crrrr", "parameter,tried,failed,fastest,slowest");
     const cJSON *row = NULL;
@@ -65,8 +68,6 @@ void tuning_summary_print_table(FILE *stream, const cJSON *summary) {
     if (cJSON_GetArraySize(json_get(summary, "best")) > 0) {
         print_leaders(stream, json_get(summary, "best"));
     }
-    if (cJSON_GetArraySize(json_get(summary, "sensitivity")) > 0) {
-        print_sensitivities(stream, json_get(summary, "sensitivity"));
-    }
+    tuning_sensitivity_print(stream, json_get(summary, "sensitivity"));
     print_totals(stream, summary);
 }
