@@ -49,6 +49,14 @@ auto values(const char *name, const char *first, Labels... others) noexcept {
 
 namespace detail {
 
+inline std::string joined(const std::vector<std::string> &labels) {
+    std::string text;
+    for (const std::string &label : labels) {
+        text += (text.empty() ? "" : ",") + label;
+    }
+    return text;
+}
+
 template <typename... Types>
 struct list {};
 

@@ -3,7 +3,7 @@
 #define WARPMARK_CPP_SUITE_HPP
 
 #include <string_view>
-#include <warpmark/cpp/steps.hpp>
+#include <warpmark/cpp/parameters.hpp>
 
 namespace wm {
 
@@ -25,10 +25,7 @@ public:
                   std::vector<static_axis<void>> axes) noexcept
         : suite_(wm_builder_create(name, description)) {
         for (const auto &each : axes) {
-            std::string labels;
-            for (const std::string &label : each.labels) {
-                labels += (labels.empty() ? "" : ",") + label;
-            }
+            std::string labels = detail::joined(each.labels);
             axis(each.name.c_str(), labels.c_str(), labels.c_str());
         }
         if constexpr (IS_VALID) {
@@ -64,7 +61,9 @@ public:
     }
 
     /* The steps are (call), (prepare, call) or (prepare, reset, call). Each takes the point. What
-     * prepare returns is passed to the others as well, and is destroyed after the last call. */
+     * prepare returns is passed to the others as well, and is destroyed after the last call. With
+     * wm::template_parameters before the steps, each also takes a value or type for each of those.
+     */
     template <typename... Steps>
     suite_builder variant(std::string_view name, Steps... steps) const noexcept {
         return add_any(std::string(name), false, std::move(steps)...);
@@ -76,7 +75,50 @@ public:
         return add_any(std::string(name), true, std::move(steps)...);
     }
 
+    /* These belong to the variant that was added last. The arguments are as in
+     * <warpmark/parameters.h>. */
+    suite_builder parameter(const char *name, const char *values,
+                            const char *default_value = nullptr) const noexcept {
+        wm_parameter added = {name, values, default_value};
+        wm_variant_add_parameter(latest_variant(), &added);
+        return *this;
+    }
+
+    suite_builder constraint(const char *expression) const noexcept {
+        wm_variant_add_constraint(latest_variant(), expression);
+        return *this;
+    }
+
+    suite_builder source(const char *file, const char *options = nullptr,
+                         const char *declared_in = __builtin_FILE()) const noexcept {
+        wm_source added = {file, nullptr, options, declared_in};
+        wm_variant_set_source(latest_variant(), &added);
+        return *this;
+    }
+
+    /* Like source(), for code in a string. */
+    suite_builder source_text(const char *text, const char *options = nullptr) const noexcept {
+        wm_source added = {nullptr, text, options, nullptr};
+        wm_variant_set_source(latest_variant(), &added);
+        return *this;
+    }
+
 private:
+    wm_variant_builder *latest_variant() const {
+        return wm_builder_latest_variant(suite_);
+    }
+
+    template <typename... Axes, typename... Steps>
+    suite_builder add_any(const std::string &name, bool host,
+                          detail::template_parameter_list<Axes...> list, Steps... steps) const {
+        std::vector<static_axis<void>> axes = std::move(list.axes);
+        add_any(name, host, detail::specialized_step<Steps, Axes...>{std::move(steps), axes}...);
+        for (const auto &each : axes) {
+            parameter(each.name.c_str(), detail::joined(each.labels).c_str());
+        }
+        return *this;
+    }
+
     template <typename... Steps>
     suite_builder add_any(const std::string &name, bool host, Steps... steps) const {
         constexpr bool FITS = sizeof...(Steps) >= 1 && sizeof...(Steps) <= 3;
