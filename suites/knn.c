@@ -1,4 +1,6 @@
 /* k nearest neighbors: what does fixing dims and k at compile time buy? */
+#include <warpmark/parameters.h>
+
 #include "common.h"
 #include "knn_host.h"
 
@@ -9,6 +11,8 @@ typedef int plain_launcher(const wmk_knn_job *job, wmk_stream stream);
 typedef struct prepared {
     wmk_knn_job job;
     plain_launcher *launcher;
+    int threads;
+    int group;
     void *scratch;
     size_t scratch_bytes;
 } prepared;
@@ -156,6 +160,13 @@ static void prepare_specialized(wm_case *c) {
 
 static void prepare_registers(wm_case *c) {
     prepare_plain(c, wmk_knn_registers);
+    state_of(c)->threads = (int)wm_parameter_int(c, "threads");
+    state_of(c)->group = (int)wm_parameter_int(c, "group");
+}
+
+static void registers(wm_case *c) {
+    const prepared *state = state_of(c);
+    wm_cuda(c, wmk_knn_registers_with(&state->job, state->threads, state->group, wm_stream(c)));
 }
 
 static void plain(wm_case *c) {
@@ -193,6 +204,8 @@ WM_SUITE(knn, .description = "specialized against generic nearest neighbors",
          .variants = {{"generic", plain, prepare_generic},
                       {"specialized_dims", plain, prepare_dims},
                       {"specialized", plain, prepare_specialized},
-                      {"registers", plain, prepare_registers},
+                      {"registers", registers, prepare_registers},
                       {"tuned", tuned, prepare_tuned},
                       {"host", on_host, .host = true}});
+
+WM_TUNING("knn", "registers", .parameters = {{"threads", "4:1024:x2", "64"}, {"group", "1,4,16"}});

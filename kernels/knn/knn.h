@@ -37,6 +37,11 @@ WMK_API int wmk_knn_specialized_dims(const wmk_knn_job *job, wmk_stream stream);
 WMK_API int wmk_knn_specialized(const wmk_knn_job *job, wmk_stream stream);
 WMK_API int wmk_knn_registers(const wmk_knn_job *job, wmk_stream stream);
 
+/* The same with `threads` per block, each of which tests `group` points, 1, 4 or 16, before it
+ * inserts any. wmk_knn_registers has 64 and 1. */
+WMK_API int wmk_knn_registers_with(const wmk_knn_job *job, int threads, int group,
+                                   wmk_stream stream);
+
 /* For any shape. If `scratch` is NULL, only sets *scratch_bytes to the size needed, which is never
  * 0. */
 WMK_API int wmk_knn_tuned(const wmk_knn_job *job, void *scratch, size_t *scratch_bytes,

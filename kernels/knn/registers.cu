@@ -30,3 +30,10 @@ struct list_in_registers {
 int wmk_knn_registers(const wmk_knn_job *job, wmk_stream stream) {
     return wmk::search_fixed<wmk::list_in_registers>(*job, stream);
 }
+
+int wmk_knn_registers_with(const wmk_knn_job *job, int threads, int group, wmk_stream stream) {
+    return wmk::dispatch_equal<1, 4, 16>(static_cast<uint64_t>(group), [&](auto size) {
+        return wmk::search_fixed<wmk::list_in_registers, decltype(size)::value>(*job, stream,
+                                                                                threads);
+    });
+}

@@ -85,8 +85,21 @@ struct list_in_output {
     }
 };
 
-template <int DIMS, int NORM, class List>
-__global__ void knn_by_thread(wmk_knn_job job) {
+/* A bit for each of the GROUP points from `first` on that is nearer than the bound. Their loads do
+ * not wait for one another's comparisons. */
+template <int GROUP, class Query>
+__device__ unsigned nearer_points(const Query &query, const float *points, uint64_t first,
+                                  float bound) {
+    unsigned nearer = 0;
+#pragma unroll
+    for (int i = 0; i < GROUP; i++) {
+        nearer |= query.distance_to(points, first + i) < bound ? 1U << i : 0;
+    }
+    return nearer;
+}
+
+template <int DIMS, int NORM, class List, int GROUP>
+__device__ void search_row(const wmk_knn_job &job) {
     uint64_t row = thread_index();
     if (row >= job.batch * job.queries) {
         return;
@@ -98,29 +111,61 @@ __global__ void knn_by_thread(wmk_knn_job job) {
     thread_query<DIMS, NORM> query(job.query_values + row * job.dims, job.dims);
     List best(job.distances + row * job.k, job.indices + row * job.k, job.k);
     float bound = INFINITY;
-    for (uint64_t point = 0; point < count; point++) {
+    auto consider = [&](uint64_t point) {
         float distance = query.distance_to(points, point);
         if (distance < bound) {
             bound = best.insert(distance, static_cast<int64_t>(point));
         }
+    };
+    uint64_t point = 0;
+    if constexpr (GROUP > 1) {
+        for (; point + GROUP <= count; point += GROUP) {
+            unsigned nearer = nearer_points<GROUP>(query, points, point, bound);
+            for (; nearer != 0; nearer &= nearer - 1) {
+                consider(point + __ffs(static_cast<int>(nearer)) - 1);
+            }
+        }
+    }
+    for (; point < count; point++) {
+        consider(point);
     }
     best.store(job.distances + row * job.k, job.indices + row * job.k);
 }
 
-template <int DIMS, class List>
-int search_by_thread(const wmk_knn_job &job, cudaStream_t stream) {
+template <int DIMS, int NORM, class List>
+__global__ void knn_by_thread(wmk_knn_job job) {
+    search_row<DIMS, NORM, List, 1>(job);
+}
+
+template <int DIMS, int NORM, class List, int GROUP>
+__global__ void knn_by_thread_in_groups(wmk_knn_job job) {
+    search_row<DIMS, NORM, List, GROUP>(job);
+}
+
+template <int DIMS, int NORM, class List, int GROUP>
+auto *search_kernel() {
+    if constexpr (GROUP > 1) {
+        return knn_by_thread_in_groups<DIMS, NORM, List, GROUP>;
+    } else {
+        return knn_by_thread<DIMS, NORM, List>;
+    }
+}
+
+template <int DIMS, class List, int GROUP = 1>
+int search_by_thread(const wmk_knn_job &job, cudaStream_t stream, int threads = SEARCH_THREADS) {
     if (has_nothing_to_do(job)) {
         return 0;
     }
-    auto *kernel = job.norm == 2 ? knn_by_thread<DIMS, 2, List> : knn_by_thread<DIMS, 1, List>;
-    kernel<<<blocks_for(job.batch * job.queries, SEARCH_THREADS), SEARCH_THREADS, 0, stream>>>(job);
+    auto *kernel = job.norm == 2 ? search_kernel<DIMS, 2, List, GROUP>()
+                                 : search_kernel<DIMS, 1, List, GROUP>();
+    kernel<<<blocks_for(job.batch * job.queries, threads), threads, 0, stream>>>(job);
     return cudaGetLastError();
 }
 
 /* For fixed-capacity lists, which hold 32-bit indices. */
-template <template <int> class List>
-int search_fixed(const wmk_knn_job &job, cudaStream_t stream) {
-    if (!is_valid(job)) {
+template <template <int> class List, int GROUP = 1>
+int search_fixed(const wmk_knn_job &job, cudaStream_t stream, int threads = SEARCH_THREADS) {
+    if (!is_valid(job) || threads < 1) {
         return WMK_INVALID;
     }
     if (job.points > INT32_MAX) {
@@ -128,8 +173,8 @@ int search_fixed(const wmk_knn_job &job, cudaStream_t stream) {
     }
     return dispatch_equal<1, 2, 3, 4, 8>(job.dims, [&](auto dims) {
         return dispatch_at_least<1, 4, 8, 16, 32>(job.k, [&](auto capacity) {
-            return search_by_thread<decltype(dims)::value, List<decltype(capacity)::value>>(job,
-                                                                                            stream);
+            return search_by_thread<decltype(dims)::value, List<decltype(capacity)::value>, GROUP>(
+                job, stream, threads);
         });
     });
 }

@@ -10,11 +10,20 @@ typedef enum cloud_kind {
     KINDS
 } cloud_kind;
 
-enum { VARIANTS = 5, TUNED = 4 };
+enum { VARIANTS = 7, TUNED = 6 };
+
+static int in_small_groups(const wmk_knn_job *job, wmk_stream stream) {
+    return wmk_knn_registers_with(job, 8, 4, stream);
+}
+
+static int in_large_groups(const wmk_knn_job *job, wmk_stream stream) {
+    return wmk_knn_registers_with(job, 128, 16, stream);
+}
 
 static int launch(int variant, const wmk_knn_job *job) {
-    __typeof__(wmk_knn_generic) *plain[] = {wmk_knn_generic, wmk_knn_specialized_dims,
-                                            wmk_knn_specialized, wmk_knn_registers};
+    __typeof__(wmk_knn_generic) *plain[] = {wmk_knn_generic,     wmk_knn_specialized_dims,
+                                            wmk_knn_specialized, wmk_knn_registers,
+                                            in_small_groups,     in_large_groups};
     if (variant != TUNED) {
         return plain[variant](job, NULL);
     }
