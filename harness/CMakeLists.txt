@@ -33,7 +33,7 @@ warpmark_embed(warpmark_objects plots.h
                PLOT_TUNING ${plots}/tuning.gp)
 set(project ${PROJECT_SOURCE_DIR}/examples/new)
 warpmark_embed(warpmark_objects project_files.h NEW_CMAKE ${project}/CMakeLists.txt
-               NEW_SUITE ${project}/scale.cu
+               NEW_SUITE ${project}/scale.cu NEW_C_SUITE ${project}/scale_c.cu
                NEW_WORKFLOW ${PROJECT_SOURCE_DIR}/scripts/ci/github.yml)
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/page/page)
 warpmark_embed(warpmark_objects page_parts.h PAGE_STYLE ${page}.css PAGE_DRAWING ${page}_drawing.js

@@ -6,5 +6,6 @@ endif()
 
 find_package(warpmark REQUIRED)
 enable_language(CXX CUDA)
+set(CMAKE_CUDA_STANDARD 17)
 
 warpmark_add_benchmark(bench scale.cu)

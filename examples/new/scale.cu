@@ -1,4 +1,4 @@
-#include <warpmark/warpmark.h>
+#include <warpmark/warpmark.hpp>
 
 __global__ void scale_each(const float *x, float *y, size_t n) {
     size_t step = size_t{gridDim.x} * blockDim.x;
@@ -7,35 +7,36 @@ __global__ void scale_each(const float *x, float *y, size_t n) {
     }
 }
 
-static void setup(wm_case *c) {
-    size_t n = wm_axis_size(c, "n");
-    wm_input_uniform(c, "x", WM_F32, n, -1, 1);
-    wm_output(c, "y", WM_F32, n);
-    wm_work(c, wm_cost{n, 8 * n, n}); /* items, bytes, flops */
-}
+struct scale : wm::point {
+    size_t n = axis("n");
+    wm::buffer<float> x = uniform_input<float>("x", n, -1, 1), y = make_output<float>("y", n);
 
-static void on_host(wm_case *c) {
-    const float *x = (const float *)wm_host(c, "x");
-    float *y = (float *)wm_host(c, "y");
-    for (size_t i = 0, n = wm_count(c, "y"); i < n; i++) {
-        y[i] = 2 * x[i];
+    scale() {
+        work(n, 8 * n, n); /* items, bytes, flops */
     }
+
+    void reference() {
+        for (size_t i = 0; i < n; i++) {
+            y[i] = 2 * x[i];
+        }
+    }
+};
+
+static void thread_each(scale &p) {
+    scale_each<<<p.n / 256 + 1, 256, 0, p.stream()>>>(p.x.data(), p.y.data(), p.n);
 }
 
-static void launch(wm_case *c, size_t blocks) {
-    scale_each<<<(unsigned)blocks, 256, 0, wm_stream(c)>>>(
-        (const float *)wm_device(c, "x"), (float *)wm_device(c, "y"), wm_count(c, "y"));
+/* `bench tune` searches for the fastest values of its two parameters. */
+static void strided(scale &p) {
+    int blocks = wm::parameter(p, "blocks");
+    int threads = wm::parameter(p, "threads");
+    scale_each<<<blocks, threads, 0, p.stream()>>>(p.x.data(), p.y.data(), p.n);
 }
 
-static void thread_each(wm_case *c) {
-    launch(c, wm_count(c, "y") / 256 + 1);
-}
-
-static void strided(wm_case *c) {
-    launch(c, 1024);
-}
-
-WM_SUITE(scale, .axes = {{"n", "2^10:2^22:x4"}}, .setup = setup, .reference = on_host,
-         .variants = {{"thread_each", thread_each},
-                      {"strided", strided},
-                      {.name = "host", .call = on_host, .host = true}});
+static auto scale_suite = wm::suite<scale>("scale")
+                              .axis("n", "2^10:2^22:x4")
+                              .variant("thread_each", thread_each)
+                              .variant("strided", strided)
+                              .parameter("blocks", "64:8192:x2", "1024")
+                              .parameter("threads", "64:1024:x2", "256")
+                              .host_variant("host", [](scale &p) { p.reference(); });

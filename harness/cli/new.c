@@ -67,13 +67,14 @@ static bool write_file(const char *project, const char *subfolder, const char *n
     return ok;
 }
 
-static bool write_project(const char *folder, const char *library, problem *error) {
+static bool write_project(const char *folder, const char *library, const char *source,
+                          problem *error) {
     const char *place = must_have(strstr(NEW_CMAKE, FINDING));
     char *cmake = text_format("%.*s%s%s", (int)(place - NEW_CMAKE), NEW_CMAKE, library,
                               place + strlen(FINDING));
     const char *const files[][3] = {
         {".", "CMakeLists.txt", cmake},
-        {".", "scale.cu", NEW_SUITE},
+        {".", "scale.cu", source},
         {".", ".gitignore", "/build/\n/results/local/\n"},
         {".github/workflows", "performance.yml", NEW_WORKFLOW},
     };
@@ -106,6 +107,12 @@ static bool new_project(const catalog *suites, const request *asked, exit_status
     if (asked->operands.count != 1 || *asked->operands.items[0] == '\0') {
         return BAD_INPUT(error, "name one folder for the project");
     }
+    static const char *const LANGUAGES[] = {"c++", "c", NULL};
+    static const char *const SOURCES[] = {NEW_SUITE, NEW_C_SUITE};
+    size_t language = 0;
+    if (!option_choose("--language", asked->language, LANGUAGES, &language, error)) {
+        return false;
+    }
     const char *folder = asked->operands.items[0];
     if (holds_files(folder)) {
         return BAD_INPUT(error, "%s is not empty; choose another folder", folder);
@@ -113,7 +120,8 @@ static bool new_project(const catalog *suites, const request *asked, exit_status
     char *library = asked->from != NULL ? fetching_lines(asked->from) : finding_lines();
     bool ok = (library != NULL ||
                BAD_INPUT(error, "--from: git cannot read a repository at %s", asked->from)) &&
-              folder_make(folder, error) && write_project(folder, library, error);
+              folder_make(folder, error) &&
+              write_project(folder, library, SOURCES[language], error);
     if (ok) {
         char *quoted = text_for_shell(folder);
         printf("Wrote a project with one suite, scale.cu. To build and run it:\n\n"
@@ -126,6 +134,8 @@ static bool new_project(const catalog *suites, const request *asked, exit_status
 }
 
 static const option OPTIONS[] = {
+    {"--language", "c++|c", OPTION_TEXT, offsetof(request, language),
+     "write the suite with warpmark.hpp (default), or with warpmark.h"},
     {"--from", "URL", OPTION_TEXT, offsetof(request, from),
      "take warpmark from this git repository, not from this machine"},
     {0},

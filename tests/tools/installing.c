@@ -44,7 +44,9 @@ static void an_installation_serves_cmake_man_and_bash(void **state) {
     expect_exit(0, "cmake --install \"$BUILT\" --prefix first && mv first 'the prefix'");
     expect_working_project("the*/bin/warpmark new");
     assert_contains(read_file("my bench/build/CMakeCache.txt"), "the prefix/lib");
-    assert_contains(read_file(SOURCE_FOLDER "/docs/writing.md"), read_file("my bench/scale.cu"));
+    assert_contains(read_file(SOURCE_FOLDER "/docs/cpp.md"), read_file("my bench/scale.cu"));
+    expect_exit(0, "warpmark new --language c in_c");
+    assert_contains(read_file(SOURCE_FOLDER "/docs/writing.md"), read_file("in_c/scale.cu"));
     assert_contains(read_file("my bench/.github/workflows/performance.yml"), " ab ");
     expect_exit(0, CMAKE "cd my*; cmake -B build -DCMAKE_CUDA_FLAGS=-lineinfo && cmake --build "
                          "build && build/bench run scale/host/n=1 --no-charts --out ../own");
