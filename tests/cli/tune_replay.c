@@ -132,7 +132,7 @@ static void a_bad_table_is_refused_with_the_cause(void **state) {
 static void bad_options_are_refused(void **state) {
     (void)state;
     write_file("space.csv", SMALL);
-    assert_contains(expect_exit(2, "warpmark tune copy").errors, "can only replay");
+    assert_contains(expect_exit(2, "warpmark tune copy").errors, "nothing to tune");
     assert_contains(expect_exit(2, TUNE "space.csv copy").errors, "no selection");
     assert_contains(expect_exit(2, TUNE "space.csv --trials 0").errors, "--trials");
     assert_contains(expect_exit(2, TUNE "space.csv --seed x").errors, "--seed");

@@ -25,6 +25,9 @@ add_fake_library(fake_cupti cupti ${CUDAToolkit_VERSION_MAJOR} gpu/cupti.c)
 target_link_libraries(fake_cupti PRIVATE fake_cuda)
 add_fake_library(fake_nvml nvidia-ml 1 gpu/nvml.c)
 target_link_libraries(fake_nvml PRIVATE fake_cuda)
+add_library(fake_nvrtc MODULE nvrtc/nvrtc.c)
+warpmark_own_code(fake_nvrtc)
+set_target_properties(fake_nvrtc PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS program/*.c program/*.cpp)
 add_executable(fake_gpu ${sources} ${PROJECT_SOURCE_DIR}/harness/main.c
@@ -34,7 +37,7 @@ target_link_libraries(fake_gpu PRIVATE fake_cuda warpmark::cjson warpmark::csv s
                       ${CMAKE_DL_LIBS} pthread)
 # An RPATH, unlike a RUNPATH, comes before LD_LIBRARY_PATH, where the real libraries may be.
 target_link_options(fake_gpu PRIVATE LINKER:--wrap=clock_gettime LINKER:--disable-new-dtags)
-add_dependencies(fake_gpu fake_cupti fake_nvml)
+add_dependencies(fake_gpu fake_cupti fake_nvml fake_nvrtc)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source ${sources})

@@ -32,9 +32,9 @@ static void a_point_too_large_for_the_device_is_skipped(void **state) {
 
 static void the_examples_are_right(void **state) {
     (void)state;
-    const char *const programs[] = {"example_suites", "example_cublas"};
+    const char *const programs[] = {"example_suites", "example_c", "example_cublas"};
     for (size_t i = 0; i < LENGTH(programs); i++) {
-        if (i > 0 && !is_available("type example_cublas", "cuBLAS")) {
+        if (i > 1 && !is_available("type example_cublas", "cuBLAS")) {
             skip();
         }
         outcome result =

@@ -27,6 +27,10 @@ static void a_mistake_gives_one_error_that_names_it(void **state) {
         {"", OF_FLOAT ".variant(\"v\", [] {}, [](auto &) {})", "prepare takes the point"},
         {"", OF_FLOAT ".variant(\"v\", [](auto &) { return 1; }, [](auto &) {})",
          "what prepare returned"},
+        {"",
+         OF_FLOAT
+         ".variant(\"v\", wm::template_parameters(wm::values<1, 2>(\"a\")), [](auto &) {})",
+         "each step ends with an argument"},
         {"wm::buffer<int> x = normal_input<int>(\"x\", 1);", OF_FLOAT, "needs a real type"},
         {"wm::buffer<pair> x = make_output<pair>(\"x\", 1);", OF_FLOAT, "trivially copyable"},
     };

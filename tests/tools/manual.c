@@ -71,6 +71,8 @@ static void the_cpp_example_is_the_one_that_is_built(void **state) {
     (void)state;
     const char *example = strstr(read_file(SOURCE_FOLDER "/examples/types.cu"), "struct doubling");
     assert_contains(read_file(SOURCE_FOLDER "/docs/cpp.md"), example);
+    example = strstr(read_file(SOURCE_FOLDER "/examples/nvrtc/matmul.cpp"), "static void tiled");
+    assert_contains(read_file(SOURCE_FOLDER "/docs/tuning.md"), example);
 }
 
 static void each_link_leads_to_a_file(void **state) {
