@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Measures --explain: the figures on causes in docs/accuracy.md.
+# Measures --explain: the figures on causes in docs/accuracy.md and docs/suites.
 #
-# Usage: benchmarks/explain.sh PROGRAMS OUT [score|ncu]...
+# Usage: benchmarks/explain.sh PROGRAMS OUT [score|ncu|suites]...
 #
-# PROGRAMS is a build made by scripts/test, or a bundle of bench_causes.
+# PROGRAMS is a build made by scripts/test, or a bundle of bench_causes and warpmark.
 set -euo pipefail
 
 causes=$(dirname "$(realpath "${BASH_SOURCE[0]}")")/causes
-program=$(realpath "$1")/bench_causes
+programs=$(realpath "$1")
+program=$programs/bench_causes
 mkdir -p "$2"
 cd "$2"
 shift 2
@@ -39,6 +40,11 @@ measure_score() {
 measure_ncu() {
     count few "${few[@]}"
     echo "ncu --set full, on the same cases: $(seconds_of "$program" profile "${few[@]}" --tool ncu --out ncu -- --set full) s"
+}
+
+measure_suites() {
+    "$programs/warpmark" run --preset "$causes/../reasons.json" --explain --require-gpu --no-charts \
+        --rounds 3 --out suites 2>>log
 }
 
 for part in "$@"; do
