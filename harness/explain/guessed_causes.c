@@ -87,9 +87,10 @@ void add_guessed_causes(const case_pair *self, cause_list *causes) {
     }
     if (slow.small_grid_share > 0.5) {
         double share = fmin(log(fast.warps / slow.warps) / log(self->slow_ns / self->fast_ns), 1);
-        add_small_grid(self, causes, (cause){.nanoseconds = share * lost, .is_guess = true});
+        add_small_grid(self, slow.smallest_grid, causes,
+                       (cause){.nanoseconds = share * lost, .is_guess = true});
     } else if (slow.longest->occupancy < LOW_OCCUPANCY) {
-        add_occupancy(self, causes,
+        add_occupancy(self, slow.longest, causes,
                       (cause){.nanoseconds = OCCUPANCY_SHARE * lost, .is_guess = true});
     }
 }

@@ -10,25 +10,29 @@ static const kernel_summary *longer(const kernel_summary *known, const kernel_su
     return known == NULL || other->time_ns > known->time_ns ? other : known;
 }
 
+kernel_limits kernel_limits_of(const workload *self, const kernel_summary *kernel) {
+    double multiprocessors = self->info->gpu.multiprocessors;
+    double max_warps = counts_metric(&self->result->counts, METRIC_MAX_WARPS);
+    double fitting = kernel->occupancy * (max_warps > 0 ? max_warps : USUAL_MAX_WARPS);
+    double supplied =
+        kernel_blocks(kernel) * ceil(kernel_block_threads(kernel) / 32) / multiprocessors;
+    return (kernel_limits){fmin(fitting, supplied),
+                           fmin(kernel_blocks(kernel) / multiprocessors, 1), supplied < fitting};
+}
+
 launch_limits launch_limits_of(const workload *self) {
     const case_result *result = self->result;
-    double multiprocessors = self->info->gpu.multiprocessors;
-    double max_warps = counts_metric(&result->counts, METRIC_MAX_WARPS);
     launch_limits limits = {0};
     double total = 0;
     for (const kernel_summary *each = result->kernels;
          each < result->kernels + result->kernel_count; each++) {
-        double fitting = each->occupancy * (max_warps > 0 ? max_warps : USUAL_MAX_WARPS);
-        double supplied =
-            kernel_blocks(each) * ceil(kernel_block_threads(each) / 32) / multiprocessors;
-        limits.warps += each->time_ns * fmin(fitting, supplied);
-        limits.sm_share += each->time_ns * fmin(kernel_blocks(each) / multiprocessors, 1);
+        kernel_limits own = kernel_limits_of(self, each);
+        limits.warps += each->time_ns * own.warps;
+        limits.sm_share += each->time_ns * own.sm_share;
         limits.longest = longer(limits.longest, each);
-        if (supplied < fitting) {
+        if (own.by_grid) {
             limits.small_grid_share += each->time_ns;
             limits.smallest_grid = longer(limits.smallest_grid, each);
-        } else {
-            limits.lowest_occupancy = longer(limits.lowest_occupancy, each);
         }
         total += each->time_ns;
     }
@@ -38,8 +42,8 @@ launch_limits launch_limits_of(const workload *self) {
     return limits;
 }
 
-void add_small_grid(const case_pair *self, cause_list *causes, cause found) {
-    const kernel_summary *slow = launch_limits_of(&self->slow).smallest_grid;
+void add_small_grid(const case_pair *self, const kernel_summary *slow, cause_list *causes,
+                    cause found) {
     const kernel_summary *fast = launch_limits_of(&self->fast).longest;
     found.kind = CAUSE_SMALL_GRID;
     found.title = "too small a grid";
@@ -51,8 +55,8 @@ void add_small_grid(const case_pair *self, cause_list *causes, cause found) {
     }
 }
 
-void add_occupancy(const case_pair *self, cause_list *causes, cause found) {
-    const kernel_summary *slow = launch_limits_of(&self->slow).lowest_occupancy;
+void add_occupancy(const case_pair *self, const kernel_summary *slow, cause_list *causes,
+                   cause found) {
     const kernel_summary *fast = launch_limits_of(&self->fast).longest;
     found.kind = CAUSE_OCCUPANCY;
     found.title = "low occupancy";

@@ -29,13 +29,20 @@ void add_guessed_causes(const case_pair *self, cause_list *causes);
 
 /* ---- For the rules. ---- */
 
-/* The warps per SM that a call's launches allow, averaged over its kernels' time. */
+typedef struct kernel_limits {
+    double warps;    /* per SM, that the launch allows */
+    double sm_share; /* that have a block at all */
+    bool by_grid;    /* the grid is the limit, and not the occupancy */
+} kernel_limits;
+
+kernel_limits kernel_limits_of(const workload *self, const kernel_summary *kernel);
+
+/* The same for a call, averaged over its kernels' time. */
 typedef struct launch_limits {
     double warps;
-    double small_grid_share;             /* of the time, in kernels whose grid is the limit */
-    double sm_share;                     /* that have a block at all */
-    const kernel_summary *smallest_grid; /* the longest kernel with each limit, or NULL */
-    const kernel_summary *lowest_occupancy;
+    double small_grid_share; /* of the time, in kernels whose grid is the limit */
+    double sm_share;
+    const kernel_summary *smallest_grid; /* the longest such kernel, or NULL */
     const kernel_summary *longest;
 } launch_limits;
 
@@ -49,9 +56,11 @@ static inline double kernel_block_threads(const kernel_summary *self) {
     return self->block[0] * self->block[1] * self->block[2];
 }
 
-/* Each adds the cause with the kernel's launch as its evidence. */
-void add_small_grid(const case_pair *self, cause_list *causes, cause found);
-void add_occupancy(const case_pair *self, cause_list *causes, cause found);
+/* Each adds the cause with the launch of the slower case's kernel as its evidence. */
+void add_small_grid(const case_pair *self, const kernel_summary *slow, cause_list *causes,
+                    cause found);
+void add_occupancy(const case_pair *self, const kernel_summary *slow, cause_list *causes,
+                   cause found);
 
 typedef double line_score(const source_line *row);
 

@@ -10,11 +10,19 @@ static const double MAX_UNEVEN_WAVES = 8;
 /* Launches and measurements of equally good kernels differ by less, as a logarithm. */
 static const double MIN_LOSS = 0.12;
 
+/* The kernels with one kind of limit, if they had the faster case's warps. */
+typedef struct launch_gain {
+    double share;                 /* of the kernels' time that they would save */
+    const kernel_summary *kernel; /* that would save the most */
+} launch_gain;
+
 /* The resident warps are a product: what the launch allows, the share of its SMs that work, and the
  * share of the allowed warps that such an SM holds. Each loss is the logarithm of the factor by
  * which the slower case has less. */
 typedef struct warp_losses {
     launch_limits limits; /* of the slower case */
+    launch_gain grid;
+    launch_gain occupancy;
     double by_launch;
     double by_idle_sms;
     double by_idle_warps;
@@ -24,13 +32,38 @@ static double loss(double slow, double fast) {
     return log(fast / slow) > MIN_LOSS ? log(fast / slow) : 0;
 }
 
+static launch_gain find_gain(const workload *slow, const launch_limits *other, bool by_grid) {
+    launch_gain gain = {0};
+    double most = 0;
+    double total = 0;
+    for (size_t i = 0; i < slow->result->kernel_count; i++) {
+        const kernel_summary *each = &slow->result->kernels[i];
+        kernel_limits own = kernel_limits_of(slow, each);
+        double lost = fmax(loss(own.warps, other->warps), loss(own.sm_share, other->sm_share));
+        double saved = own.by_grid == by_grid ? each->time_ns * (1 - exp(-lost)) : 0;
+        gain.kernel = saved > most ? each : gain.kernel;
+        most = fmax(most, saved);
+        gain.share += saved;
+        total += each->time_ns;
+    }
+    gain.share /= total;
+    return gain;
+}
+
+/* A short kernel with few warps lowers the average, but can lose no more than its own time. */
 static warp_losses find_losses(const workload *slow, const workload *fast) {
     launch_limits own = launch_limits_of(slow);
     launch_limits other = launch_limits_of(fast);
     double own_working = slow->active_share / own.sm_share;
     double other_working = fast->active_share / other.sm_share;
+    launch_gain grid = find_gain(slow, &other, true);
+    launch_gain occupancy = find_gain(slow, &other, false);
     return (warp_losses){
-        own, fmax(loss(own.warps, other.warps), loss(own.sm_share, other.sm_share)),
+        own,
+        grid,
+        occupancy,
+        fmin(fmax(loss(own.warps, other.warps), loss(own.sm_share, other.sm_share)),
+             loss(1 - grid.share - occupancy.share, 1)),
         loss(own_working, other_working),
         loss(slow->warps / own.warps / own_working, fast->warps / other.warps / other_working)};
 }
@@ -76,9 +109,11 @@ static void divide_time(const case_pair *self, warp_losses losses, cause_list *c
                   "%.1f resident warps per SM against %.1f, in blocks of %.0f threads", slow->warps,
                   fast->warps, kernel_block_threads(losses.limits.longest));
     }
-    double by_grid = losses.by_launch * losses.limits.small_grid_share;
-    add_small_grid(self, causes, (cause){.nanoseconds = scale * by_grid});
-    add_occupancy(self, causes, (cause){.nanoseconds = scale * (losses.by_launch - by_grid)});
+    scale *= losses.by_launch / (losses.grid.share + losses.occupancy.share);
+    add_small_grid(self, losses.grid.kernel, causes,
+                   (cause){.nanoseconds = scale * losses.grid.share});
+    add_occupancy(self, losses.occupancy.kernel, causes,
+                  (cause){.nanoseconds = scale * losses.occupancy.share});
 }
 
 /* Too few warps and too much work multiply, so they share the time by their logarithms. */
