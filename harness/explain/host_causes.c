@@ -14,6 +14,9 @@ static const double MAX_COST_FACTOR = 5;
 /* The part of even a short kernel's time in which the GPU fills and drains. */
 static const double KERNEL_START_NS = 1200;
 
+/* The same for a copy. */
+static const double COPY_START_NS = 2000;
+
 /* A smaller copy costs its latency, whatever the memory. */
 static const double MIN_PAGEABLE_BYTES = 65536;
 
@@ -86,6 +89,9 @@ static void explain_copy_time(const case_pair *self, cause_list *causes) {
         add_pageable(self, causes, lost);
         left -= lost;
     }
+    double starting = fmin(left, COPY_START_NS * excess(slow->copies, fmax(fast->copies, 1)));
+    add_launches(self, causes, starting);
+    left -= starting;
     double extra_share = excess(slow->copied_bytes, fast->copied_bytes) / slow->copied_bytes;
     cause_add(causes,
               (cause){CAUSE_TRAFFIC,
