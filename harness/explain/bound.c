@@ -4,6 +4,7 @@
 
 #include "explain/causes.h"
 #include "explain/pair.h"
+#include "results/kernel_name.h"
 
 /* Of what a kernel bound by a unit typically reaches. */
 static const double MIN_BOUND_SHARE = 0.7;
@@ -61,6 +62,43 @@ static char *latency_bound(const workload *self) {
     return text;
 }
 
+/* The units are counted over the whole call, but instructions for each kernel. NULL unless their
+ * issue bounds the longest one. */
+static char *longest_kernel_bound(const workload *self) {
+    const case_result *result = self->result;
+    const kernel_summary *longest = launch_limits_of(self).longest;
+    if (result->kernel_count < 2) {
+        return NULL;
+    }
+    char *name = kernel_short_name(longest->name);
+    double instructions = 0;
+    for (size_t i = 0; i < result->counts.line_count; i++) {
+        const source_line *row = &result->counts.lines[i];
+        instructions += text_equal(row->kernel, name) ? line_get(row, LINE_INSTRUCTIONS) : 0;
+    }
+    double time_ns = 0;
+    for (size_t i = 0; i < result->kernel_count; i++) {
+        char *other = kernel_short_name(result->kernels[i].name);
+        time_ns += text_equal(other, name) ? result->kernels[i].time_ns : 0;
+        free(other);
+    }
+    double share = self->busy_ns[UNIT_ISSUE] / time_ns * instructions /
+                   workload_sum(self, ALL_KINDS, LINE_INSTRUCTIONS);
+    char *text = NULL;
+    if (share >= MIN_BOUND_SHARE * attainable_share(UNIT_ISSUE)) {
+        text = text_format(
+            "%s in its longest kernel, %s (%s), at %.0f%% of its peak (%s instructions)",
+            unit_name(UNIT_ISSUE), name, time_label(time_ns).text, 100 * fmin(share, 1),
+            count_label(instructions).text);
+    }
+    free(name);
+    return text;
+}
+
+static bool is_full(const workload *self, gpu_unit unit) {
+    return unit_share(self, unit) >= MIN_BOUND_SHARE * attainable_share(unit);
+}
+
 /* The counters of a very short kernel are largely of the profiler's own work. */
 static char *kernel_bound(const workload *self) {
     if (self->kernel_ns < SHORT_KERNEL_NS * self->result->launches) {
@@ -68,7 +106,7 @@ static char *kernel_bound(const workload *self) {
                            time_label(self->kernel_ns / self->result->launches).text);
     }
     gpu_unit unit = fullest_unit(self);
-    if (unit_share(self, unit) < MIN_BOUND_SHARE * attainable_share(unit)) {
+    if (!is_full(self, unit)) {
         return latency_bound(self);
     }
     char *text = NULL;
@@ -94,8 +132,15 @@ static char *find_bound(const workload *self) {
                            bytes_label(result->copied_bytes).text,
                            rate_label(result->copied_bytes * 1e9 / self->copy_ns, "B/s").text);
     }
-    char *text = self->counted ? kernel_bound(self) : NULL;
-    if (text != NULL && result->kernel_count > 1) {
+    if (!self->counted) {
+        return NULL;
+    }
+    char *text = is_full(self, fullest_unit(self)) ? NULL : longest_kernel_bound(self);
+    if (text != NULL) {
+        return text;
+    }
+    text = kernel_bound(self);
+    if (result->kernel_count > 1) {
         text_append(&text, "; ", "that is over its %zu kernels together", result->kernel_count);
     }
     return text;
