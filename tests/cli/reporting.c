@@ -17,7 +17,7 @@ static void a_gpu_run_gets_its_table_charts_and_page(void **state) {
     assert_contains(result.output, "NVIDIA H200, GPU time, cold cache");
     assert_contains(result.output, "µs*");
     assert_contains(result.output, "2 of 2 GPU times are ungated");
-    assert_contains(result.output, "tuned is ");
+    assert_contains(result.output, "cub takes 7.56x the time of tuned");
     const char *const charts[] = {"accumulate-per_ray", "accumulate-roofline", "accumulate-phases",
                                   "splat-points", "splat-phases"};
     for (size_t i = 0; i < LENGTH(charts); i++) {

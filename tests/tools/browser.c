@@ -46,15 +46,16 @@ static void a_run_shows_winners_charts_samples_and_kernels(void **state) {
     (void)state;
     expect_exit(0, "warpmark report '" SOURCE_FOLDER "/results/h200' --out r");
     assert_string_equal(
-        browse("r/report.html",
-               "const cases = table('Cases'); filter(cases, 'KNN/tuned dims=128 -skipped'); const "
-               "details = open(cases);"
-               "return [column(all('.sheet')[0], 1).includes('tuned'), all('section').every((each) "
-               "=> all('img', each).length),"
-               "column(cases, 2), all('rect', details).length, details.textContent.includes('as "
-               "fast as generic'),"
-               "all('th', details)[0].textContent, all('nav a').at(-1).textContent];"),
-        "true|true|820 µs|5|true|kernel|Environment");
+        browse(
+            "r/report.html",
+            "const cases = table('Cases'); filter(cases, 'KNN/generic dims=128 -skipped'); const "
+            "details = open(cases);"
+            "return [column(all('.sheet')[0], 1).includes('tuned'), all('section').every((each) "
+            "=> all('img', each).length),"
+            "column(cases, 2), all('rect', details).length, details.textContent.includes('65.2x "
+            "the time of tuned'),"
+            "all('th', details)[0].textContent, all('nav a').at(-1).textContent];"),
+        "true|true|53.5 ms|5|true|kernel|Environment");
 }
 
 static void ten_thousand_cases_sort_and_filter_in_few_rows(void **state) {

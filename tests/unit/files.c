@@ -97,11 +97,11 @@ static void a_run_of_format_1_opens_whole(void **state) {
          *name != NULL; name++) {
         /* Ignores the columns that were added later, which are empty. */
         const char *empty = text_equal(*name, "kernels")   ? "s/,,,,$//"
-                            : text_equal(*name, "timings") ? "2,$s/^(([^,]*,){33}),{9}/\\1/"
+                            : text_equal(*name, "timings") ? "2,$s/^(([^,]*,){33}),{16}/\\1/"
                                                            : "";
         expect_exit(
             0,
-            "sed -E '1s/,stack_bytes,.*//; 1s/checked_fraction.*sustained_ns,//; %s' %s.csv | "
+            "sed -E '1s/,stack_bytes,.*//; 1s/checked_fraction.*parameters,//; %s' %s.csv | "
             "cmp - '%s/%s.csv'",
             empty, *name, FIXTURE, *name);
     }
