@@ -7,8 +7,9 @@
 
 #include "support/memory.h"
 
-enum { EXTENDED, COPY, ADVANCE_PC, ADVANCE_LINE, SET_FILE, CONST_ADD_PC = 8, FIXED_ADVANCE_PC };
-enum { END_SEQUENCE = 1, SET_ADDRESS, INLINED_CALL = 0x90 };
+enum { EXTENDED, COPY, ADVANCE_PC, ADVANCE_LINE, SET_FILE };
+enum { CONST_ADD_PC = 8, FIXED_ADVANCE_PC };
+enum { END_SEQUENCE = 1, SET_ADDRESS = 2, INLINED_CALL = 0x90 };
 
 /* Reading past the end gives zeros. */
 typedef struct cursor {

@@ -149,8 +149,7 @@ static void visit_record(const CUpti_PCSamplingPCData *record, count_visitor *vi
         for (size_t known = 0; known < sampler.count; known++) {
             if (sampler.indices[known] == stall.pcSamplingStallReasonIndex && stall.samples > 0) {
                 visit(&(instruction_count){record->functionName, (uint32_t)record->cubinCrc,
-                                           record->pcOffset,
-                                           (line_count)(LINE_STALLS + sampler.reasons[known]),
+                                           record->pcOffset, stall_count(sampler.reasons[known]),
                                            stall.samples},
                       context);
             }

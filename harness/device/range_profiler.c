@@ -15,11 +15,13 @@
     EACH(cuptiProfilerHostGetConfigImageSize)                                                      \
     EACH(cuptiProfilerHostGetConfigImage)                                                          \
     EACH(cuptiProfilerHostEvaluateToGpuValues)                                                     \
-    EACH(cuptiRangeProfilerEnable) EACH(cuptiRangeProfilerGetCounterDataSize)                      \
-        EACH(cuptiRangeProfilerCounterDataImageInitialize) EACH(cuptiRangeProfilerSetConfig)       \
-            EACH(cuptiRangeProfilerStart) EACH(cuptiRangeProfilerPushRange)                        \
-                EACH(cuptiRangeProfilerPopRange) EACH(cuptiRangeProfilerStop)                      \
-                    EACH(cuptiRangeProfilerDecodeData)
+    EACH(cuptiRangeProfilerEnable)                                                                 \
+    EACH(cuptiRangeProfilerGetCounterDataSize)                                                     \
+    EACH(cuptiRangeProfilerCounterDataImageInitialize)                                             \
+    EACH(cuptiRangeProfilerSetConfig)                                                              \
+    EACH(cuptiRangeProfilerStart)                                                                  \
+    EACH(cuptiRangeProfilerPushRange)                                                              \
+    EACH(cuptiRangeProfilerPopRange) EACH(cuptiRangeProfilerStop) EACH(cuptiRangeProfilerDecodeData)
 
 static struct { FUNCTIONS(CUPTI_MEMBER) } api;
 

@@ -40,7 +40,7 @@ static void add_lines(workload *self) {
         for (int which = 0; which < LINE_COUNTS; which++) {
             /* A warp that has ended waits there for its stores. */
             instruction_kind kind =
-                which == LINE_STALLS + STALL_DRAIN ? KIND_STORE : self->kinds[i];
+                which == (int)stall_count(STALL_DRAIN) ? KIND_STORE : self->kinds[i];
             self->counts[kind][which] += line_get(&all->lines[i], (line_count)which);
         }
     }
@@ -94,8 +94,9 @@ double workload_stall_share(const workload *self, unsigned kinds) {
     double own = 0;
     double all = 0;
     for (int which = LINE_STALLS; which < LINE_COUNTS; which++) {
-        own +=
-            which != LINE_STALLS + STALL_BARRIER ? workload_sum(self, kinds, (line_count)which) : 0;
+        own += which != (int)stall_count(STALL_BARRIER)
+                   ? workload_sum(self, kinds, (line_count)which)
+                   : 0;
         all += workload_sum(self, ALL_KINDS, (line_count)which);
     }
     return all > 0 ? own / all : 0;

@@ -35,11 +35,11 @@ static char *main_stalls(const source_line *row) {
     char *text = NULL;
     for (int i = 0; i < MAX_REASONS; i++) {
         stall_reason reason = line_main_stall(&rest);
-        double share = line_get(&rest, (line_count)(LINE_STALLS + reason)) / line_samples(row);
+        double share = line_get(&rest, stall_count(reason)) / line_samples(row);
         if (i == 0 || share >= MIN_REASON_SHARE) {
             text_append(&text, ", ", "%s %.0f%%", stall_name(reason), 100 * share);
         }
-        rest.counts[LINE_STALLS + reason] = 0;
+        rest.counts[stall_count(reason)] = 0;
     }
     return text;
 }
@@ -69,7 +69,9 @@ text_table hot_lines_table(const case_counts *counts) {
                                 "threads,sectors over ideal,wavefronts over ideal");
     case_counts whole = whole_lines(counts);
     double samples = counts_samples(&whole);
-    qsort(whole.lines, whole.line_count, sizeof *whole.lines, by_samples);
+    if (whole.line_count > 0) {
+        qsort(whole.lines, whole.line_count, sizeof *whole.lines, by_samples);
+    }
     for (size_t i = 0; i < whole.line_count && i < MAX_LINES; i++) {
         if (line_samples(&whole.lines[i]) >= MIN_LINE_SHARE * samples) {
             add_row(&table, &whole.lines[i], samples);

@@ -18,7 +18,7 @@ static const char *const KIND_NAMES[] = {"",       "load",          "store", "at
 #define STALL_PREFIX "stall_"
 #define COUNT(name, which)                                                                         \
     { name, offsetof(source_line, counts[which]), FIELD_NUMBER }
-#define STALL(name, reason) COUNT(STALL_PREFIX name, LINE_STALLS + (reason))
+#define STALL(name, reason) COUNT(STALL_PREFIX name, LINE_STALLS + (int)(reason))
 
 static const field LINE_ROWS[] = {
     {"kernel", offsetof(source_line, kernel), FIELD_TEXT},
@@ -57,6 +57,10 @@ const field_table LINE_FIELDS = {LINE_ROWS, LENGTH(LINE_ROWS)};
 
 const char *stall_name(stall_reason reason) {
     return LINE_ROWS[LENGTH(LINE_ROWS) - STALL_COUNT + reason].name + strlen(STALL_PREFIX);
+}
+
+line_count stall_count(stall_reason reason) {
+    return (line_count)(LINE_STALLS + (int)reason);
 }
 
 static counter *find_counter(const case_counts *self, const char *name) {

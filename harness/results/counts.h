@@ -44,7 +44,7 @@ typedef enum line_count {
     LINE_IDEAL_WAVEFRONTS,
     LINE_LOCAL_SECTORS,
     LINE_STALLS, /* samples, one count for each stall_reason */
-    LINE_COUNTS = LINE_STALLS + STALL_COUNT
+    LINE_COUNTS = LINE_STALLS + (int)STALL_COUNT
 } line_count;
 
 /* The instructions of one kind, at one line of one kernel. */
@@ -67,6 +67,9 @@ extern const field_table COUNTER_FIELDS; /* of counter */
 extern const field_table LINE_FIELDS;    /* of source_line */
 
 const char *stall_name(stall_reason reason);
+
+/* The count of the samples with this reason. */
+line_count stall_count(stall_reason reason);
 
 /* NaN if it was not measured. */
 double counts_metric(const case_counts *self, const char *name);

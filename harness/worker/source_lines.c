@@ -35,8 +35,8 @@ static void add_at(line_counter *self, const counted_function *function, size_t 
 void line_counter_add(const instruction_count *count, void *context) {
     const counted_function *function = find_function(context, count->symbol, count->module);
     size_t index = count->offset / INSTRUCTION_BYTES;
-    bool is_long = (int)count->which == LINE_STALLS + STALL_LONG_SCOREBOARD;
-    bool is_short = (int)count->which == LINE_STALLS + STALL_SHORT_SCOREBOARD;
+    bool is_long = count->which == stall_count(STALL_LONG_SCOREBOARD);
+    bool is_short = count->which == stall_count(STALL_SHORT_SCOREBOARD);
     size_t producers[MAX_PRODUCERS];
     size_t found = (is_long || is_short) && index < function->code.count
                        ? machine_code_producers(&function->code, index, is_long, producers)
