@@ -42,7 +42,7 @@ static void memory_and_synchronizations_are_counted(void **state) {
     (void)state;
     outcome result = expect_exit(
         0, RUN "inspected/{scratch,downloads} blocking/{pair,synchronizes,allocates} --explain");
-    assert_contains(result.output, "2 host synchronizations against 0");
+    assert_contains(result.output, "host synchronization: 2 waits for the GPU against 1");
     const run *loaded = load_run("r");
     const case_result *found = case_in(loaded, "inspected/scratch");
     assert_true(found->copies == 1 && found->synchronizations == 0 && found->allocations == 0);
