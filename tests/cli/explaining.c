@@ -14,14 +14,6 @@ static void make_run(const char *folder, const char *variant, int points) {
                 folder, folder, points, variant);
 }
 
-static size_t count_in(const char *text, const char *part) {
-    size_t count = 0;
-    for (const char *at = text; (at = strstr(at, part)) != NULL; at++) {
-        count++;
-    }
-    return count;
-}
-
 static void every_change_has_its_cause_in_every_format(void **state) {
     (void)state;
     enum { POINTS = 30 };

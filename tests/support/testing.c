@@ -1,6 +1,7 @@
 #include "testing.h"
 
 #include <libgen.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,6 +30,14 @@ void check_near(double value, double expected, double slack, const char *file, i
         print_error("%.12g is not within %g of %.12g\n", value, slack, expected);
         _fail(file, line);
     }
+}
+
+size_t count_in(const char *text, const char *part) {
+    size_t count = 0;
+    for (const char *at = text; (at = strstr(at, part)) != NULL; at++) {
+        count++;
+    }
+    return count;
 }
 
 void *for_this_test(void *memory) {
@@ -120,6 +129,16 @@ char *read_file(const char *path) {
         fail_msg("%s", error.message);
     }
     return for_this_test(text);
+}
+
+void *read_bytes(const char *path, size_t *bytes) {
+    struct stat status;
+    assert_int_equal(stat(path, &status), 0);
+    void *data = for_this_test(allocate((size_t)status.st_size, 1));
+    FILE *stream = must_have(fopen(path, "rb"));
+    *bytes = fread(data, 1, (size_t)status.st_size, stream);
+    fclose(stream);
+    return data;
 }
 
 const run *load_run(const char *path) {

@@ -26,6 +26,9 @@ enum { EXIT_SKIPPED = 77 };
 void check_contains(const char *text, const char *part, bool wanted, const char *file, int line);
 void check_near(double value, double expected, double slack, const char *file, int line);
 
+/* How often `part` occurs in `text`. */
+size_t count_in(const char *text, const char *part);
+
 /* Frees the memory when the test ends, and returns it. */
 void *for_this_test(void *memory);
 
@@ -64,6 +67,7 @@ bool is_available(const char *command, const char *what);
 
 void write_file(const char *path, const char *text);
 char *read_file(const char *path);
+void *read_bytes(const char *path, size_t *bytes);
 
 /* These fail the test where there is no such run or case. The run lasts until the test ends. */
 const run *load_run(const char *path);

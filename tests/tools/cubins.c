@@ -26,20 +26,11 @@ static void keep(const char *symbol, uint64_t hash, void *context) {
     self->count++;
 }
 
-static char *read_cubin(size_t *bytes) {
-    enum { MAX_BYTES = 1 << 20 };
-    char *data = for_this_test(allocate(MAX_BYTES, 1));
-    FILE *stream = must_have(fopen("k.cubin", "rb"));
-    *bytes = fread(data, 1, MAX_BYTES, stream);
-    fclose(stream);
-    return data;
-}
-
 static hashes compile(const char *flags) {
     write_file("k.cu", SOURCE);
     expect_exit(0, "'" NVCC "' -cubin k.cu %s", flags);
     size_t bytes = 0;
-    const char *data = read_cubin(&bytes);
+    const char *data = read_bytes("k.cubin", &bytes);
     hashes found = {0};
     cubin_hash_functions(data, bytes, keep, &found);
     assert_true(found.calling != 0 && found.plain != 0 && found.calling != found.plain);
@@ -67,7 +58,7 @@ static void a_damaged_cubin_is_never_read_past_its_end(void **state) {
     (void)state;
     size_t functions = compile("-arch=sm_90 -rdc=true -DFACTOR=2 -DNAME=plain").count;
     size_t bytes = 0;
-    const char *data = read_cubin(&bytes);
+    const char *data = read_bytes("k.cubin", &bytes);
     size_t room = 1 << 20;
     char *pages = mmap(NULL, 2 * room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     assert_int_equal(mprotect(pages + room, room, PROT_NONE), 0);
