@@ -204,16 +204,25 @@ static void run_opcode(line_program *self, cursor *unit) {
     }
 }
 
+/* Relocatable code before sm_90 has two sections of them, with and without addends. */
+static void read_relocations(line_program *self, size_t section) {
+    for (size_t i = 0; i < self->file->count; i++) {
+        size_t count = 0;
+        Elf64_Rela *entries = self->file->sections[i].header.sh_info == section
+                                  ? elf_relocations(self->file, i, &count)
+                                  : NULL;
+        for (size_t entry = 0; entry < count; entry++) {
+            *APPEND(self->relocations, self->relocation_count) = entries[entry];
+        }
+        free(entries);
+    }
+}
+
 line_table line_table_read(const elf_file *file) {
     line_table table = {0};
     line_program self = {file, &table};
     size_t section = elf_find_section(file, ".debug_line");
-    for (size_t i = 0; i < file->count && self.relocation_count == 0; i++) {
-        if (file->sections[i].header.sh_info == section) {
-            free(self.relocations);
-            self.relocations = elf_relocations(file, i, &self.relocation_count);
-        }
-    }
+    read_relocations(&self, section);
     size_t bytes = 0;
     uint8_t *data = elf_copy_section(file, section, &bytes);
     for (cursor rest = {data, 0, bytes}; rest.at < rest.end;) {
