@@ -68,7 +68,9 @@ char *csv_as_number(const csv_row *row, const char *cell) {
     char *comma = strchr(text, ',');
     weigh_mark(row, cell);
     if (comma != NULL) {
+        double number = 0;
         *comma = '.';
+        *comma = number_parse(text, &number) ? '.' : ',';
     }
     return text;
 }

@@ -39,7 +39,7 @@ const char *csv_cell(const csv_row *row, const char *heading);
 /* A cell that must hold a name, in UTF-8. */
 bool csv_name(const csv_row *row, const char *heading, const char **name, problem *error);
 
-/* A cell with any decimal comma turned into a point. The caller frees it. */
+/* A cell with its comma turned into a point, if that makes it a number. The caller frees it. */
 char *csv_as_number(const csv_row *row, const char *cell);
 
 /* A cell's value, or NaN. */

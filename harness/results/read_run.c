@@ -102,25 +102,34 @@ static bool read_phase(const csv_row *row, void *context, problem *error) {
 static bool read_counter(const csv_row *row, void *context, problem *error) {
     case_result *owner = NULL;
     const char *name = NULL;
-    return find_case(row, context, &owner, error) && csv_name(row, "counter", &name, error) &&
-           read_fields(row, &COUNTER_FIELDS,
+    if (!find_case(row, context, &owner, error) || !csv_name(row, "counter", &name, error)) {
+        return false;
+    }
+    if (!isnan(counts_metric(&owner->counts, name))) {
+        return BAD_INPUT(error, "the case has a second row for %.200s", name);
+    }
+    return read_fields(row, &COUNTER_FIELDS,
                        APPEND(owner->counts.counters, owner->counts.counter_count), error);
 }
 
 static bool read_line(const csv_row *row, void *context, problem *error) {
     case_result *owner = NULL;
     const char *name = NULL;
-    return find_case(row, context, &owner, error) && csv_name(row, "kernel", &name, error) &&
-           read_fields(row, &LINE_FIELDS, APPEND(owner->counts.lines, owner->counts.line_count),
-                       error);
+    if (!find_case(row, context, &owner, error) || !csv_name(row, "kernel", &name, error)) {
+        return false;
+    }
+    source_line *added = APPEND(owner->counts.lines, owner->counts.line_count);
+    return read_fields(row, &LINE_FIELDS, added, error) &&
+           ((added->file == NULL) == (isnan(added->line) != 0) ||
+            BAD_INPUT(error, "the row must have both a file and a line, or neither"));
 }
 
 const csv_kind SAMPLES_CSV = {{"case", "time_ns"}, read_sample};
 const csv_kind TIMINGS_CSV = {{"case", "status"}, read_timing};
 static const csv_kind KERNELS_CSV = {{"case", "kernel"}, read_kernel};
 static const csv_kind PHASES_CSV = {{"case", "phase"}, read_phase};
-static const csv_kind COUNTERS_CSV = {{"case", "counter"}, read_counter};
-static const csv_kind LINES_CSV = {{"case", "kernel"}, read_line};
+static const csv_kind COUNTERS_CSV = {{"case", "counter", "value"}, read_counter};
+static const csv_kind LINES_CSV = {{"case", "kernel", "kind"}, read_line};
 
 static bool read_file(const char *folder, const char *name, const csv_kind *kind, run *self,
                       problem *error) {
