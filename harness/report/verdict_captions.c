@@ -235,6 +235,7 @@ text_list match_causes(const match *self) {
         return causes;
     }
     causes = match_cause_texts(self);
+    bool has_cause = causes.count > 0;
     char *unexplained = match_unexplained_text(self);
     if (unexplained != NULL) {
         text_list_take(&causes, unexplained);
@@ -246,7 +247,7 @@ text_list match_causes(const match *self) {
     if (changes.count > MAX_DIFFERENCES) {
         text_list_take(&causes,
                        text_format("and %zu more differences", changes.count - MAX_DIFFERENCES));
-    } else if (causes.count == 0 && match_code_change(self) == CODE_SAME) {
+    } else if (!has_cause && changes.count == 0 && match_code_change(self) == CODE_SAME) {
         text_list_add(
             &causes, "the same machine code and launch: look at its arguments, data and host code");
     } else if (causes.count == 0) {
