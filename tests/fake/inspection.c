@@ -63,7 +63,7 @@ static void buffers_may_be_changed_in_place_or_kept_on_the_host(void **state) {
     assert_int_equal(case_in(loaded, "in_place/device")->checked, CHECKED_FULL);
     assert_near(case_in(loaded, "in_place/device")->copies, 0, 0);
     assert_case(loaded, "in_place/host", STATUS_OK, NULL);
-    const int download_ns = BUFFER_BYTES / FAKE_TRANSFER_BYTES;
+    const int download_ns = BUFFER_BYTES / FAKE_PAGEABLE_BYTES;
     assert_time(loaded, "host_output/download", SCALE_NS + download_ns);
     assert_near(case_in(loaded, "host_output/download")->peak_device_bytes, 2 * BUFFER_BYTES, 0);
 }

@@ -15,10 +15,11 @@ typedef struct block {
 } block;
 
 static block *blocks;
+static block *pinned_blocks;
 static size_t free_bytes = FAKE_MEMORY_BYTES;
 
-bool fake_is_on_device(const void *start, size_t bytes) {
-    for (const block *each = blocks; each != NULL; each = each->next) {
+static bool lies_in(const block *list, const void *start, size_t bytes) {
+    for (const block *each = list; each != NULL; each = each->next) {
         size_t offset = (uintptr_t)start - (uintptr_t)each->start;
         if (offset <= each->bytes && bytes <= each->bytes - offset) {
             return true;
@@ -27,34 +28,49 @@ bool fake_is_on_device(const void *start, size_t bytes) {
     return false;
 }
 
-static cudaError_t allocate_on_host(void **memory, size_t bytes) {
-    return posix_memalign(memory, ALIGNMENT, bytes) == 0 ? cudaSuccess : cudaErrorMemoryAllocation;
+bool fake_is_on_device(const void *start, size_t bytes) {
+    return lies_in(blocks, start, bytes);
 }
 
-static cudaError_t add_block(void **memory, size_t bytes) {
-    block *added = bytes <= free_bytes ? malloc(sizeof *added) : NULL;
-    if (added == NULL || allocate_on_host(memory, bytes) != cudaSuccess) {
+bool fake_is_pinned(const void *start, size_t bytes) {
+    return lies_in(pinned_blocks, start, bytes);
+}
+
+static cudaError_t add_to(block **list, void **memory, size_t bytes) {
+    block *added = malloc(sizeof *added);
+    if (added == NULL || posix_memalign(memory, ALIGNMENT, bytes) != 0) {
         free(added);
         return cudaErrorMemoryAllocation;
     }
-    *added = (block){*memory, bytes, blocks};
-    blocks = added;
-    free_bytes -= bytes;
+    *added = (block){*memory, bytes, *list};
+    *list = added;
     return cudaSuccess;
 }
 
-static cudaError_t remove_block(const void *memory) {
-    for (block **link = &blocks; *link != NULL; link = &(*link)->next) {
+/* Adds the block's size to *freed. */
+static cudaError_t remove_from(block **list, const void *memory, size_t *freed) {
+    for (block **link = list; *link != NULL; link = &(*link)->next) {
         block *found = *link;
         if (found->start == memory) {
             *link = found->next;
-            free_bytes += found->bytes;
+            *freed += found->bytes;
             free(found->start);
             free(found);
             return cudaSuccess;
         }
     }
     return cudaErrorInvalidValue;
+}
+
+static cudaError_t add_block(void **memory, size_t bytes) {
+    cudaError_t error =
+        bytes <= free_bytes ? add_to(&blocks, memory, bytes) : cudaErrorMemoryAllocation;
+    free_bytes -= error == cudaSuccess ? bytes : 0;
+    return error;
+}
+
+static cudaError_t remove_block(const void *memory) {
+    return remove_from(&blocks, memory, &free_bytes);
 }
 
 static cudaError_t wait_and_remove_block(const void *memory) {
@@ -116,16 +132,16 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
 
 cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
     (void)flags;
-    RETURN_RUNTIME_CALL(allocate_on_host(pHost, size));
+    RETURN_RUNTIME_CALL(add_to(&pinned_blocks, pHost, size));
 }
 
 cudaError_t cudaMallocHost(void **ptr, size_t size) {
-    RETURN_RUNTIME_CALL(allocate_on_host(ptr, size));
+    RETURN_RUNTIME_CALL(add_to(&pinned_blocks, ptr, size));
 }
 
 static cudaError_t free_on_host(void *memory) {
     cudaError_t error = fake_wait_for_device();
-    free(memory);
+    remove_from(&pinned_blocks, memory, &(size_t){0});
     return error;
 }
 

@@ -8,4 +8,7 @@
 /* Whether the bytes lie within one allocation of device memory. */
 bool fake_is_on_device(const void *start, size_t bytes);
 
+/* Likewise of pinned memory. */
+bool fake_is_pinned(const void *start, size_t bytes);
+
 #endif

@@ -31,17 +31,24 @@ static bool stays_on_device(span self) {
     return fake_is_on_device(self.target, self.bytes) && fake_is_on_device(self.source, self.bytes);
 }
 
+static bool is_pageable(const void *start) {
+    return !fake_is_on_device(start, 1) && !fake_is_pinned(start, 1);
+}
+
 static cudaError_t queue_copy(span self, cudaStream_t stream) {
     if (overruns_device_memory(self.target, self.bytes) ||
         overruns_device_memory(self.source, self.bytes)) {
         return cudaErrorInvalidValue;
     }
-    size_t rate = stays_on_device(self) ? FAKE_COPY_BYTES / 2 : FAKE_TRANSFER_BYTES;
-    fake_kernel effect = {.nanoseconds = self.bytes / rate, .run = copy, FAKE_ARGUMENT(self)};
-    return self.bytes > 0 ? fake_queue((fake_work){effect, .kind = WORK_COPY,
-                                                   .stays_on_device = stays_on_device(self)},
-                                       stream)
-                          : cudaSuccess;
+    fake_work work = {.kind = WORK_COPY,
+                      .bytes = self.bytes,
+                      .stays_on_device = stays_on_device(self),
+                      .is_pageable = is_pageable(self.target) || is_pageable(self.source)};
+    size_t rate = work.stays_on_device ? FAKE_COPY_BYTES / 2
+                  : work.is_pageable   ? FAKE_PAGEABLE_BYTES
+                                       : FAKE_TRANSFER_BYTES;
+    work.kernel = (fake_kernel){.nanoseconds = self.bytes / rate, .run = copy, FAKE_ARGUMENT(self)};
+    return self.bytes > 0 ? fake_queue(work, stream) : cudaSuccess;
 }
 
 static cudaError_t copy_and_wait(span self) {
@@ -56,7 +63,7 @@ static cudaError_t queue_fill(span self, cudaStream_t stream) {
     fake_kernel effect = {
         .nanoseconds = self.bytes / FAKE_COPY_BYTES, .run = fill, FAKE_ARGUMENT(self)};
     return fake_is_on_device(self.target, self.bytes)
-               ? fake_queue((fake_work){effect, .kind = WORK_FILL}, stream)
+               ? fake_queue((fake_work){effect, .kind = WORK_FILL, .bytes = self.bytes}, stream)
                : cudaErrorInvalidValue;
 }
 

@@ -66,13 +66,18 @@ static any_record record_of(const fake_work *work, uint64_t start, uint64_t end)
                                        .registersPerThread = (uint16_t)kernel->registers,
                                        .staticSharedMemory = kernel->shared_bytes}};
     case WORK_COPY:
-        return (any_record){.copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
-                                     TIMES(work, start, end),
-                                     .copyKind = work->stays_on_device
-                                                     ? CUPTI_ACTIVITY_MEMCPY_KIND_DTOD
-                                                     : CUPTI_ACTIVITY_MEMCPY_KIND_HTOD}};
+        return (any_record){
+            .copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
+                     TIMES(work, start, end),
+                     .bytes = work->bytes,
+                     .srcKind = work->is_pageable ? CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE
+                                                  : CUPTI_ACTIVITY_MEMORY_KIND_DEVICE,
+                     .copyKind = work->stays_on_device ? CUPTI_ACTIVITY_MEMCPY_KIND_DTOD
+                                                       : CUPTI_ACTIVITY_MEMCPY_KIND_HTOD}};
     case WORK_FILL:
-        return (any_record){.fill = {.kind = CUPTI_ACTIVITY_KIND_MEMSET, TIMES(work, start, end)}};
+        return (any_record){.fill = {.kind = CUPTI_ACTIVITY_KIND_MEMSET,
+                                     TIMES(work, start, end),
+                                     .bytes = work->bytes}};
     default:
         return (any_record){.common = {CUPTI_ACTIVITY_KIND_INVALID}};
     }

@@ -30,7 +30,9 @@ typedef struct fake_work {
     fake_kernel kernel; /* also the time and the effect of a copy or a fill */
     cudaEvent_t event;  /* to record, or to wait for */
     work_kind kind;
-    bool stays_on_device; /* of a copy */
+    size_t bytes;         /* of a copy or a fill */
+    bool stays_on_device; /* these two are of a copy */
+    bool is_pageable;
 
     /* fake_queue fills these in. */
     uint32_t correlation;
