@@ -21,8 +21,20 @@ file(GLOB sources CONFIGURE_DEPENDS gpu/*.c)
 list(FILTER sources EXCLUDE REGEX "/(cupti|nvml)\\.c$")
 add_fake_library(fake_cuda cuda 1 ${sources})
 target_link_libraries(fake_cuda PUBLIC fake_headers m)
-add_fake_library(fake_cupti cupti ${CUDAToolkit_VERSION_MAJOR} gpu/cupti.c)
+
+file(GLOB sources CONFIGURE_DEPENDS gpu/counting/*.c)
+list(FILTER sources EXCLUDE REGEX "/nvperf_host\\.c$")
+if(EXISTS ${WARPMARK_CUPTI_INCLUDE}/cupti_range_profiler.h)
+    target_compile_definitions(fake_headers INTERFACE HAS_RANGE_PROFILER=1)
+else()
+    target_compile_definitions(fake_headers INTERFACE HAS_RANGE_PROFILER=0)
+    list(FILTER sources EXCLUDE REGEX "/(profiler_host|range_profiler|sass_metrics)\\.c$")
+endif()
+add_fake_library(fake_cupti cupti ${CUDAToolkit_VERSION_MAJOR} gpu/cupti.c ${sources})
+target_include_directories(fake_cupti PRIVATE ${PROJECT_SOURCE_DIR}/harness/device/c_headers)
 target_link_libraries(fake_cupti PRIVATE fake_cuda)
+add_fake_library(fake_nvperf nvperf_host 1 gpu/counting/nvperf_host.c)
+target_link_libraries(fake_nvperf PRIVATE fake_cuda)
 add_fake_library(fake_nvml nvidia-ml 1 gpu/nvml.c)
 target_link_libraries(fake_nvml PRIVATE fake_cuda)
 add_library(fake_nvrtc MODULE nvrtc/nvrtc.c)
@@ -36,8 +48,9 @@ warpmark_own_code(fake_gpu)
 target_link_libraries(fake_gpu PRIVATE fake_cuda warpmark::cjson warpmark::csv stdc++
                       ${CMAKE_DL_LIBS} pthread)
 # An RPATH, unlike a RUNPATH, comes before LD_LIBRARY_PATH, where the real libraries may be.
-target_link_options(fake_gpu PRIVATE LINKER:--wrap=clock_gettime LINKER:--disable-new-dtags)
-add_dependencies(fake_gpu fake_cupti fake_nvml fake_nvrtc)
+target_link_options(fake_gpu PRIVATE LINKER:--wrap=clock_gettime LINKER:--disable-new-dtags
+                    LINKER:--wrap=dlopen LINKER:--wrap=dlsym)
+add_dependencies(fake_gpu fake_cupti fake_nvml fake_nvperf fake_nvrtc)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 foreach(source ${sources})
@@ -47,7 +60,7 @@ foreach(source ${sources})
     target_link_libraries(test_fake_${name} PRIVATE testing fake_headers)
     add_dependencies(test_fake_${name} fake_gpu nvtx_listener)
     add_test(NAME fake_${name} COMMAND test_fake_${name})
-    set_tests_properties(fake_${name} PROPERTIES LABELS fake TIMEOUT 600
+    set_tests_properties(fake_${name} PROPERTIES LABELS fake SKIP_RETURN_CODE 77 TIMEOUT 600
                          ENVIRONMENT_MODIFICATION WARPMARK_CUPTI=unset:)
 endforeach()
 

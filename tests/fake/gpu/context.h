@@ -7,6 +7,13 @@
 struct fake_api_call;
 struct fake_work;
 
+typedef enum fake_counting {
+    FAKE_NOT_COUNTING,
+    FAKE_IN_RANGE,
+    FAKE_PATCHING,
+    FAKE_SAMPLING
+} fake_counting;
+
 typedef struct fake_state {
     bool open; /* since cudaSetDevice */
     int device;
@@ -24,6 +31,9 @@ typedef struct fake_state {
     void (*on_call)(const struct fake_api_call *call, bool entering);
     void (*on_module)(const fake_kernel *kernel);
     void (*on_work)(const struct fake_work *work, uint64_t start, uint64_t end);
+    bool has_nvperf; /* libnvperf_host.so is loaded */
+    fake_counting counting;
+    void (*on_counted)(const fake_kernel *kernel); /* while it counts, before the kernel runs */
 } fake_state;
 
 extern fake_state fake_context;

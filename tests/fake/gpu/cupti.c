@@ -1,12 +1,11 @@
 /* Built as libcupti.so: activity records of the fake GPU's work, and callbacks around its API. */
 #include <cupti.h>
-#include <elf.h>
 #include <stddef.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "api.h"
+#include "counting/cubin.h"
 #include "environment.h"
 #include "queue.h"
 
@@ -186,26 +185,9 @@ static void on_call(const fake_api_call *call, bool entering) {
     }
 }
 
-typedef struct one_kernel_cubin {
-    Elf64_Ehdr file;
-    Elf64_Shdr sections[3];
-    uint64_t code;
-    char names[256];
-} one_kernel_cubin;
-
 static void on_module(const fake_kernel *kernel) {
-    one_kernel_cubin cubin = {
-        {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64},
-         .e_shoff = offsetof(one_kernel_cubin, sections),
-         .e_shnum = 3,
-         .e_shstrndx = 1},
-        {{0},
-         {.sh_offset = offsetof(one_kernel_cubin, names), .sh_size = sizeof cubin.names},
-         {.sh_name = 1,
-          .sh_offset = offsetof(one_kernel_cubin, code),
-          .sh_size = sizeof cubin.code}},
-        kernel->code};
-    snprintf(cubin.names + 1, sizeof cubin.names - 1, ".text.%s", kernel->name);
+    fake_cubin cubin;
+    fake_cubin_make(kernel, &cubin);
     CUpti_ModuleResourceData module = {.cubinSize = sizeof cubin, .pCubin = (const char *)&cubin};
     subscriber.callback(subscriber.data, CUPTI_CB_DOMAIN_RESOURCE,
                         CUPTI_CBID_RESOURCE_MODULE_LOADED,

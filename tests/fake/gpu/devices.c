@@ -1,4 +1,5 @@
 /* The runtime's functions that count, describe and open GPUs. */
+#include <cuda.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,6 +61,11 @@ cudaError_t cudaSetDevice(int device) {
     RETURN_RUNTIME_CALL(open_device(device));
 }
 
+CUresult cuCtxGetCurrent(CUcontext *pctx) {
+    *pctx = fake_context.open ? (CUcontext)&fake_context : NULL;
+    return (CUresult)fake_injected_error(__func__);
+}
+
 /* The limits are those of compute capability 9.0, for the toolkit's occupancy calculator. */
 static cudaError_t describe(struct cudaDeviceProp *properties, int device) {
     cudaError_t error = check_device(device);
@@ -68,7 +74,7 @@ static cudaError_t describe(struct cudaDeviceProp *properties, int device) {
     }
     *properties = (struct cudaDeviceProp){
         .major = 9,
-        .multiProcessorCount = 4,
+        .multiProcessorCount = FAKE_SMS,
         .totalGlobalMem = FAKE_MEMORY_BYTES,
         .l2CacheSize = FAKE_L2_BYTES,
         .persistingL2CacheMaxSize = FAKE_L2_BYTES / 2,

@@ -8,8 +8,10 @@
  * FAKE_DRIVER_VERSION  such as 11080; by default that of the toolkit
  * FAKE_FAIL            NAME[@DEVICE]=ERROR,... makes a function of the runtime, CUPTI or NVML, or
  *                      the launch of a kernel, return that number
+ * FAKE_MISSING         a shell pattern for the libraries and functions that cannot be loaded
  * FAKE_CUPTI_CAPACITY  how many records CUPTI holds between flushes; it drops and counts the rest
  * FAKE_CUPTI_OMITS     a kernel whose records CUPTI loses without counting them
+ * FAKE_CUPTI_PASSES    how many passes the range profiler needs, in place of FAKE_PROFILER_PASSES
  * FAKE_NVML_PROCESSES, FAKE_NVML_THROTTLE, FAKE_NVML_SM_MHZ
  *                      other processes, throttle bits and the clock: a number for each of a
  *                      driver's workers in turn, with commas between. The last one stays */
@@ -20,12 +22,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "listing.h"
+
 #define FAKE_MODEL "Fake GPU"
 #define FAKE_DRIVER_RELEASE "999.1"
 
 enum {
     FAKE_MEMORY_BYTES = 64 << 20,
     FAKE_L2_BYTES = 64 << 10,
+    FAKE_SMS = 4,
     FAKE_SM_MHZ = 1500,
     FAKE_MEMORY_MHZ = 3000,
     FAKE_TEMPERATURE_C = 40,
@@ -37,6 +42,10 @@ enum {
     FAKE_TRACING_NS = 1000,
     /* How long a host function holds up its stream. */
     FAKE_HOST_FUNCTION_NS = 50000,
+    /* How much longer a kernel with a listing takes while it is counted. */
+    FAKE_COUNTING_NS = 7000,
+    /* How often the range profiler needs a call to be repeated. */
+    FAKE_PROFILER_PASSES = 3,
     /* With this much work held up, the next launch waits. */
     FAKE_QUEUE_LENGTH = 256,
 
@@ -70,6 +79,7 @@ typedef struct fake_kernel {
     int local_bytes;
     uint64_t traced_nanoseconds; /* more, while CUPTI records */
     uint64_t code;               /* its machine code, in a module that its first launch loads */
+    const fake_listing *listing; /* in place of `code`, for one that can be counted; it must last */
 } fake_kernel;
 
 #define FAKE_ARGUMENT(value) .argument = &(value), .argument_bytes = sizeof(value)

@@ -60,7 +60,8 @@ static bool find_start(const fake_work *work, uint64_t *start) {
 static bool find_end(const fake_work *work, uint64_t start, uint64_t *end) {
     const fake_kernel *kernel = &work->kernel;
     uint64_t tracing = fake_context.on_work != NULL ? kernel->traced_nanoseconds : 0;
-    *end = start + kernel->nanoseconds + tracing +
+    bool is_slowed = fake_context.counting != FAKE_NOT_COUNTING && kernel->listing != NULL;
+    *end = start + kernel->nanoseconds + tracing + (is_slowed ? FAKE_COUNTING_NS : 0) +
            (fake_context.evicted ? kernel->cold_nanoseconds : 0);
     if (kernel->until == NULL || *end <= fake_context.now) {
         return true;
@@ -86,6 +87,9 @@ static void finish(const fake_work *work, uint64_t start, uint64_t end) {
     fake_context.fault = work->kernel.fault;
     fake_context.has_persisting_lines |=
         fake_context.has_set_aside && work->stream->window.accessPolicyWindow.num_bytes > 0;
+    if (fake_context.counting != FAKE_NOT_COUNTING && work->kind == WORK_KERNEL) {
+        fake_context.on_counted(&work->kernel);
+    }
     fake_context.evicted &= work->kernel.cold_nanoseconds == 0;
     if (work->kernel.run != NULL) {
         work->kernel.run(work->argument);
