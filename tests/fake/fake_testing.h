@@ -12,6 +12,11 @@
 /* The same after removing r, with some variables set. */
 #define RUN_WITH(variables) "rm -rf r *.passes; " variables " " RUN
 
+/* The status of a test program whose tests all count, which takes CUPTI's range profiler. */
+#define RUN_COUNTING_TESTS(tests)                                                                  \
+    (HAS_RANGE_PROFILER ? cmocka_run_group_tests(tests, NULL, NULL)                                \
+                        : (puts("skipped: this needs CUDA 12.6 update 2 or later"), EXIT_SKIPPED))
+
 /* What a launch costs the host while CUPTI records. */
 enum { TRACED_LAUNCH_NS = FAKE_LAUNCH_NS + FAKE_TRACING_NS };
 
