@@ -2,8 +2,8 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "driver/counting_note.h"
 #include "driver/interrupt.h"
 #include "driver/passes.h"
 #include "driver/supervise.h"
@@ -66,14 +66,7 @@ static bool lacks(const session *self, const case_result *each, counting_way way
                                 : counts_total(&each->counts, LINE_INSTRUCTIONS)) == 0;
 }
 
-/* A reason that stops several passes is given once. */
-static void note(run_info *info, const char *subject, const char *reason) {
-    if (info->counting_note == NULL || strstr(info->counting_note, reason) == NULL) {
-        text_append(&info->counting_note, "; ", "%s: %s", subject, reason);
-    }
-}
-
-static void run_counting_pass(session *self, counting_way way) {
+static void run_counting_pass(session *self, counting_way way, counting_note *note) {
     run copy = {0};
     session part = session_for(self, way, &copy);
     for (size_t i = 0; i < self->results->cases.count; i++) {
@@ -86,19 +79,19 @@ static void run_counting_pass(session *self, counting_way way) {
     }
     problem refusal;
     if (copy.cases.count > 0 && !session_run_pass(&part, 1, &refusal)) {
-        note(&self->results->info, PASS_NAMES[way], refusal.message);
+        counting_note_add(note, PASS_NAMES[way], refusal.message);
     }
     for (size_t i = 0; i < copy.cases.count; i++) {
         const case_result *each = copy.cases.items[i];
         if (case_failed(each)) {
-            note(&self->results->info, each->id,
-                 each->note != NULL ? each->note : STATUS_NAMES[each->status]);
+            counting_note_add(note, each->id,
+                              each->note != NULL ? each->note : STATUS_NAMES[each->status]);
         } else {
             case_result *own = run_find(self->results, each->id);
             counts_merge(&own->counts, &each->counts);
             if (way == COUNT_INSTRUCTIONS && each->round_count > 0 && own->launches > 0 &&
                 lacks(self, own, way)) {
-                note(&self->results->info, each->id, "CUPTI counted no instructions");
+                counting_note_add(note, each->id, "CUPTI counted no instructions");
             }
         }
     }
@@ -110,14 +103,16 @@ bool session_count(session *self, problem *error) {
     if (!self->counts || interrupted()) {
         return true;
     }
-    text_replace(&info->counting_note, NULL);
-    if (info->profiled_by != NULL) {
-        text_append(&info->counting_note, "", "CUPTI cannot count under %s", info->profiled_by);
-    }
+    counting_note note = {0};
     for (counting_way way = COUNT_METRICS; way <= COUNT_STALLS; way++) {
         if (info->profiled_by == NULL && !interrupted()) {
-            run_counting_pass(self, way);
+            run_counting_pass(self, way, &note);
         }
     }
+    free(info->counting_note);
+    info->counting_note = info->profiled_by != NULL
+                              ? text_format("CUPTI cannot count under %s", info->profiled_by)
+                              : counting_note_text(&note);
+    counting_note_free(&note);
     return session_save(self, error);
 }
