@@ -48,6 +48,9 @@ static void count_metrics(wm_case *c) {
         call_timed_on_host(c, UNTIMED);
         require(c, range_profiler_end_pass(&c->variant.result.counts, &done, &error), &error);
     }
+    if (!done) {
+        case_fail(c, "the counters need more than %d passes; ask for fewer", MAX_PASSES);
+    }
 }
 
 /* The counts do not depend on the cache. */
