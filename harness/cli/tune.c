@@ -146,12 +146,15 @@ static bool search_and_time(tune_command *self, problem *error) {
     if (self->journal != NULL && !journal_require_same_gpu(self->journal, work, error)) {
         return WITHIN(error, "cannot resume %s", self->out.path);
     }
-    if (!journal_begin(work, self->out.path, error)) {
+    if (!journal_write(work, self->out.path, error)) {
         return false;
     }
     bool ok = search_cases(work, error) && overall_choose_candidates(work, error) &&
               time_finalists(work, error) && tuning_require_same_sources(work, error);
-    return save_trials(work, self->out.path, ok ? error : &(problem){0}) && ok;
+    /* A leader that failed must not get another chance after a resume. */
+    problem *later = ok ? error : &(problem){0};
+    return journal_write(work, self->out.path, later) && save_trials(work, self->out.path, later) &&
+           ok;
 }
 
 static bool measure(tune_command *self, problem *error) {

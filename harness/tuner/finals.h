@@ -1,4 +1,4 @@
-/* Times each case's leaders and its default again, as a run would: a full check, and then rounds in
+/* Times each case's leaders and its default again, as a run would: a full check and then rounds, in
  * fresh workers. The fastest of many trials is partly the luckiest, so only these times are
  * reported. */
 #ifndef TUNER_FINALS_H

@@ -51,7 +51,14 @@ static cJSON *trial_line(const tuned_case *owner, const trial *made) {
     return line;
 }
 
-bool journal_begin(tuning *self, const char *folder, problem *error) {
+/* An extra trial is made again after a resume, unless it was a finalist that failed. */
+static bool is_kept(const tuned_case *owner, size_t position) {
+    const trial *made = &owner->trials[position];
+    return position < owner->searched ||
+           (made->status != STATUS_OK && case_find_finalist(owner, &made->chosen) != NULL);
+}
+
+bool journal_write(tuning *self, const char *folder, problem *error) {
     atomic_file file;
     if (!atomic_file_open(&file, folder, JOURNAL_FILE, error)) {
         return false;
@@ -59,8 +66,13 @@ bool journal_begin(tuning *self, const char *folder, problem *error) {
     put_line(file.stream, first_line(self));
     for (EACH_TUNED_CASE(each, self)) {
         for (size_t i = 0; i < each->trial_count; i++) {
-            put_line(file.stream, trial_line(each, &each->trials[i]));
+            if (is_kept(each, i)) {
+                put_line(file.stream, trial_line(each, &each->trials[i]));
+            }
         }
+    }
+    if (self->journal != NULL) {
+        fclose(self->journal);
     }
     char *path = text_copy(file.path);
     bool ok = atomic_files_commit(&file, 1, error);

@@ -22,7 +22,7 @@ bool journal_restore_trials(const cJSON *lines, tuning *self, problem *error);
 bool journal_require_same_gpu(const cJSON *lines, const tuning *self, problem *error);
 
 /* Writes the file anew, with the trials so far, and keeps it open for more. */
-bool journal_begin(tuning *self, const char *folder, problem *error);
+bool journal_write(tuning *self, const char *folder, problem *error);
 bool journal_add(const tuning *self, const tuned_case *owner, const trial *made, problem *error);
 
 #endif

@@ -17,6 +17,9 @@ static const double READING_SECONDS = 0.2;
 static const double START_SECONDS = 120;
 static const double EXIT_SECONDS = 2;
 
+/* So many errors in a row may come from the worker's state, such as memory that has leaked. */
+enum { MAX_ERRORS_IN_A_ROW = 8 };
+
 /* One request, and what has come back. */
 typedef struct exchange {
     const measurement *wanted;
@@ -81,23 +84,23 @@ static bool start(trial_worker *self, job task, problem *error) {
     }
     self->requests = ends[1];
     self->has_gpu = false;
+    self->errors_in_a_row = 0;
     return ok;
 }
 
-/* All that a worker settles when it starts and sets its point up. A check finds the last two. */
+/* All that a worker settles when it starts and sets its point up. */
 static char *purpose_of(const measurement *wanted, const case_result *known) {
     const suite *owner = wanted->at->suite;
-    bool is_check = wanted->pass == PASS_CHECK;
-    return text_format("%s%s %d %d %d %d %d %d", owner->name, wanted->at->path, wanted->pass,
+    return text_format("%s%s %d %d %d %d %d", owner->name, wanted->at->path, wanted->pass,
                        wanted->round, owner->declared->variants[wanted->variant]->host,
-                       known->attempt, is_check ? 0 : (int)known->inputs,
-                       is_check ? 0 : (int)known->timer);
+                       known->inputs, known->timer);
 }
 
+/* A check has a worker to itself, so that it cannot pass on what another configuration left. */
 static bool send_job(trial_worker *self, const job *task, const case_result *known, exchange *talk,
                      problem *error) {
     char *purpose = purpose_of(talk->wanted, known);
-    talk->is_first = !text_equal(purpose, self->purpose) || known->attempt != ATTEMPT_PLAIN;
+    talk->is_first = task->pass == PASS_CHECK || !text_equal(purpose, self->purpose);
     if (talk->is_first) {
         trial_worker_stop(self);
     }
@@ -226,15 +229,20 @@ static bool charge_fault(const trial_worker *self, exchange *talk, problem *erro
     return ok;
 }
 
-/* A check tries again after a failure that an untimed step may explain, as in a run. */
-static bool try_again(const exchange *talk, case_result *known) {
+static case_status status_of(const exchange *talk) {
     size_t status = STATUS_OK;
     name_find_in(STATUS_NAMES, "status", json_text(talk->result, "status"), &status, &(problem){0});
+    return (case_status)status;
+}
+
+/* A check tries again after a failure that an untimed step may explain, as in a run. */
+static bool try_again(const exchange *talk, case_result *known) {
+    case_status status = status_of(talk);
     if (talk->wanted->pass != PASS_CHECK || talk->retry == ATTEMPT_PLAIN || status == STATUS_OK) {
         return false;
     }
     if (known->attempt == ATTEMPT_PLAIN) {
-        known->first_failure = (case_status)status;
+        known->first_failure = status;
         text_replace(&known->note, json_text(talk->result, "note"));
     }
     known->attempt = talk->retry;
@@ -256,9 +264,11 @@ static bool conclude(trial_worker *self, exchange *talk, case_result *known, boo
                      problem *error) {
     bool answered = talk->result != NULL;
     bool ok = answered || charge_fault(self, talk, error);
+    self->errors_in_a_row = status_of(talk) == STATUS_ERROR ? self->errors_in_a_row + 1 : 0;
     if (!answered) {
         finish(self, 0);
-    } else if (!json_true(talk->result, "healthy")) {
+    } else if (!json_true(talk->result, "healthy") ||
+               self->errors_in_a_row == MAX_ERRORS_IN_A_ROW) {
         trial_worker_stop(self);
     }
     self->reached_variant = talk->began > 0;

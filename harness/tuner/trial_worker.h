@@ -28,6 +28,7 @@ typedef struct trial_worker {
     char *purpose; /* what the running worker was started for, or NULL if there is none */
     child process;
     int requests;
+    int errors_in_a_row;
     bool has_gpu;
     double next_reading;
 } trial_worker;

@@ -182,6 +182,26 @@ static void each_case_gets_a_chart(void **state) {
     assert_contains(chart, "the times of 12 trials");
 }
 
+static void a_leader_cannot_rely_on_what_another_left(void **state) {
+    (void)state;
+    expect_exit(0, TUNE "state/borrowing");
+    expect_failure(first_case("t"), "fault", "borrows", "wrong", "its trial had passed");
+    assert_int_equal(count_of(first_case("t"), "leaders"), 1);
+}
+
+static void a_worker_that_only_fails_is_replaced(void **state) {
+    (void)state;
+    expect_exit(0, TUNE "state/leaking");
+    assert_string_equal(expect_exit(0, "grep -c 'out of memory\"' t/journal.jsonl").output, "16\n");
+}
+
+static void a_leader_that_failed_stays_failed_after_a_resume(void **state) {
+    (void)state;
+    expect_exit(0, TUNE "state/wrong_once &&" TUNE "--resume");
+    expect_failure(first_case("t"), "fault", "rare", "wrong", "its trial had passed");
+    assert_int_equal(count_of(first_case("t"), "leaders"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_small_space_is_searched_in_full_within_its_constraints),
@@ -195,6 +215,9 @@ int main(void) {
         TEST(misuse_is_named_and_a_missing_check_noted),
         TEST(cpp_variants_get_values_and_template_arguments),
         TEST(each_case_gets_a_chart),
+        TEST(a_leader_cannot_rely_on_what_another_left),
+        TEST(a_worker_that_only_fails_is_replaced),
+        TEST(a_leader_that_failed_stays_failed_after_a_resume),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

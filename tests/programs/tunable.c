@@ -94,6 +94,52 @@ WM_TUNING("faults", "some", .parameters = {{"fault", "none," FAULTS}, {"copy", "
 WM_TUNING("faults", "bad_default", .parameters = {{"fault", "crashes,none"}});
 WM_TUNING("faults", "all", .parameters = {{"fault", "wrong,fails"}});
 
+/* `borrows` is right only in a process in which `none` has run. */
+static void borrowing(wm_case *c) {
+    static bool is_ready;
+    is_ready |= fault_is(c, "none");
+    if (is_ready) {
+        twice(c);
+    }
+}
+
+/* After its third configuration, a process can run no other. */
+static void leaking(wm_case *c) {
+    static int configurations;
+    bool *is_counted = wm_variant_state(c, sizeof(bool));
+    configurations += !*is_counted;
+    *is_counted = true;
+    if (configurations > 3) {
+        wm_fail(c, "out of memory");
+    }
+    twice(c);
+}
+
+/* Each prepare of `rare` adds a byte to a file. It is wrong after the second, which is its check.
+ */
+static void count_prepares(wm_case *c) {
+    FILE *counter = fault_is(c, "rare") ? fopen("prepares", "a") : NULL;
+    if (counter != NULL) {
+        fputc('.', counter);
+        *(long *)wm_variant_state(c, sizeof(long)) = ftell(counter);
+        fclose(counter);
+    }
+}
+
+static void wrong_once(wm_case *c) {
+    if (*(long *)wm_variant_state(c, sizeof(long)) != 2) {
+        twice(c);
+    }
+}
+
+WM_SUITE(state, .axes = {{"n", "8"}}, .setup = setup, .reference = twice,
+         .variants = {{"borrowing", borrowing, .host = true},
+                      {"leaking", leaking, .host = true},
+                      {"wrong_once", wrong_once, count_prepares, .host = true}});
+WM_TUNING("state", "borrowing", .parameters = {{"fault", "none,borrows"}});
+WM_TUNING("state", "leaking", .parameters = {{"any", "1:22"}});
+WM_TUNING("state", "wrong_once", .parameters = {{"fault", "none,rare"}});
+
 /* A billion combinations, and names and values that generated code must take care with. */
 WM_SUITE(large, .axes = {{"n", "8"}, {"a.b", "0.5"}, {"T", "f32,f64"}}, .setup = setup,
          .reference = twice, .variants = {{"x-y", twice, .host = true}});
