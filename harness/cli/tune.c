@@ -28,7 +28,6 @@ typedef struct tune_command {
     tune_options chosen;
     tuning work;
     cJSON *journal; /* of the tuning that this one resumes, or NULL */
-    cJSON *table;   /* that the results are added to */
     output_folder out;
 } tune_command;
 
@@ -97,7 +96,7 @@ static bool read_journal(tune_command *self, problem *error) {
         return BAD_INPUT(error, "--resume needs --out, the folder of the tuning to finish");
     }
     if (asked->out == NULL || !file_exists(asked->out, JOURNAL_FILE)) {
-        return true;
+        return asked->out == NULL || require_no_tuning_files(asked->out, error);
     }
     if (!asked->resume) {
         return BAD_INPUT(error,
@@ -110,30 +109,38 @@ static bool read_journal(tune_command *self, problem *error) {
            WITHIN(error, "cannot resume %s", asked->out);
 }
 
-/* A table that is in the folder already keeps its other entries too. */
-static bool read_table(tune_command *self, problem *error) {
-    const request *asked = self->asked;
-    char *path = asked->merge != NULL ? text_copy(asked->merge)
-                 : asked->out != NULL && file_exists(asked->out, "tuned.json")
-                     ? text_format("%s/tuned.json", asked->out)
-                     : NULL;
-    tuned_table table = {0};
-    self->table = path == NULL ? tuned_json_create() : NULL;
-    bool ok =
-        path == NULL || tuned_table_read(self->work.suites, path, &self->table, &table, error);
+static bool merge_table(tuning *work, const char *path, problem *error) {
+    cJSON *object = NULL;
+    tuned_table table;
+    bool ok = tuned_table_read(work->suites, path, &object, &table, error);
+    if (ok) {
+        tuned_json_merge(work->table, object);
+    }
     tuned_table_free(&table);
-    free(path);
+    cJSON_Delete(object);
     return ok;
+}
+
+/* A tuning that resumes keeps the entries that have been added to its table since. */
+static bool read_tables(tune_command *self, problem *error) {
+    const request *asked = self->asked;
+    bool ok = true;
+    if (self->journal != NULL && file_exists(asked->out, "tuned.json")) {
+        char *path = text_format("%s/tuned.json", asked->out);
+        ok = merge_table(&self->work, path, error);
+        free(path);
+    }
+    return ok && (asked->merge == NULL || merge_table(&self->work, asked->merge, error));
 }
 
 /* All that can be refused without starting a worker. */
 static bool prepare(tune_command *self, problem *error) {
     const request *asked = self->asked;
     return read_journal(self, error) && choose_budget(self, error) && choose_points(self, error) &&
-           read_table(self, error) && tuning_open(&self->work, asked->words, error) &&
+           read_tables(self, error) && tuning_open(&self->work, asked->words, error) &&
            (self->journal == NULL || journal_restore_trials(self->journal, &self->work, error) ||
             WITHIN(error, "cannot resume %s", asked->out)) &&
-           output_folder_open(&self->out, asked->out, false, error);
+           output_folder_open_for_tuning(&self->out, asked->out, error);
 }
 
 /* ---- Tuning ------------------------------------------------------------------------------ */
@@ -174,7 +181,7 @@ static bool present(tune_command *self, problem *error) {
     static void (*const PRINTERS[])(FILE *, const cJSON *) = {
         [AS_TABLE] = tuning_print_table, [AS_JSON] = json_print, [AS_CSV] = tuning_print_csv};
     cJSON *findings = tuning_findings(&self->work);
-    bool saved = save_findings(&self->work, findings, self->table, self->out.path, error);
+    bool saved = save_findings(&self->work, findings, self->out.path, error);
     PRINTERS[self->chosen.format](stdout, findings);
     fflush(stdout);
     problem trouble;
@@ -204,12 +211,12 @@ static bool tune(const catalog *suites, const request *asked, exit_status *statu
     if (asked->replay != NULL) {
         return tune_replay(asked, &self.chosen, status, error);
     }
+    self.work.table = tuned_json_create();
     bool ok = prepare(&self, error) && measure(&self, error) && present(&self, error);
     *status = ok && tuning_succeeded(&self.work) ? EXIT_FINE : EXIT_BAD_CASE;
     tuning_free(&self.work);
     output_folder_close(&self.out);
     cJSON_Delete(self.journal);
-    cJSON_Delete(self.table);
     return ok;
 }
 

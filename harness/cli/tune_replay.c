@@ -11,18 +11,6 @@
 
 static const char TRIALS_FILE[] = "trials.csv";
 
-static bool check_out(const request *asked, problem *error) {
-    char *saved = text_format("%s/%s", asked->out, TRIALS_FILE);
-    char *target = realpath(saved, NULL);
-    char *source = realpath(asked->replay, NULL);
-    bool ok = source == NULL || !text_equal(source, target) ||
-              BAD_INPUT(error, "--out would replace %s, which is being replayed", saved);
-    free(saved);
-    free(target);
-    free(source);
-    return ok;
-}
-
 static bool check_options(const request *asked, problem *error) {
     static const char *const ALLOWED[] = {"--replay", "--trials", "--seed", "--format", "--out"};
     if (asked->operands.count > 0) {
@@ -38,7 +26,9 @@ static bool check_options(const request *asked, problem *error) {
             return BAD_INPUT(error, "a replay runs nothing, so it does not take %.80s", *word);
         }
     }
-    return asked->out == NULL || check_out(asked, error);
+    return asked->out == NULL || !file_exists(asked->out, TRIALS_FILE) ||
+           BAD_INPUT(error, "a replay would replace %s/%s; choose another --out", asked->out,
+                     TRIALS_FILE);
 }
 
 static tuning_search *replay(const measured_space *measured, const tune_options *chosen) {

@@ -32,7 +32,7 @@ static bool make_dated_folder(output_folder *self, problem *error) {
     return true;
 }
 
-bool output_folder_open(output_folder *self, const char *path, bool resume, problem *error) {
+static bool open_and_lock(output_folder *self, const char *path, bool resume, problem *error) {
     *self = (output_folder){.lock = -1, .created = path == NULL || !file_exists(path, ".")};
     text_replace(&self->path, path);
     if (!(path != NULL ? folder_make(path, error) : make_dated_folder(self, error))) {
@@ -55,6 +55,16 @@ bool output_folder_open(output_folder *self, const char *path, bool resume, prob
                          resume ? "" : ", or add --resume to finish that run");
     }
     return true;
+}
+
+bool output_folder_open(output_folder *self, const char *path, bool resume, problem *error) {
+    return open_and_lock(self, path, resume, error) &&
+           (!file_exists(self->path, JOURNAL_FILE) ||
+            BAD_INPUT(error, "%s already holds a tuning; choose another --out", self->path));
+}
+
+bool output_folder_open_for_tuning(output_folder *self, const char *path, problem *error) {
+    return open_and_lock(self, path, false, error);
 }
 
 void output_folder_close(output_folder *self) {

@@ -14,6 +14,10 @@ typedef struct output_folder {
  * whether or not this succeeds. */
 bool output_folder_open(output_folder *self, const char *path, bool resume, problem *error);
 
+/* The same, but the folder may hold a tuning, which this file marks. */
+#define JOURNAL_FILE "journal.jsonl"
+bool output_folder_open_for_tuning(output_folder *self, const char *path, problem *error);
+
 /* Removes a folder that was made for a run and stayed empty. */
 void output_folder_close(output_folder *self);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/plan.h"
 #include "support/memory.h"
 #include "support/name_index.h"
 
@@ -18,15 +19,28 @@ cJSON *tuned_json_create(void) {
     return table;
 }
 
-void tuned_json_put(cJSON *table, const char *id, const char *gpu, cJSON *parameters,
-                    double time_ns) {
+void tuned_json_remove(cJSON *table, const char *id, const char *gpu) {
     cJSON *entries = json_get(table, "tuned");
     cJSON *entry = entries->child;
     while (entry != NULL && !(text_equal(json_text(entry, "case"), id) &&
                               text_equal(json_text(entry, "gpu"), gpu))) {
         entry = entry->next;
     }
-    entry = entry != NULL ? entry : json_append_object(entries);
+    cJSON_Delete(cJSON_DetachItemViaPointer(entries, entry));
+}
+
+void tuned_json_merge(cJSON *table, const cJSON *other) {
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach(entry, json_get(other, "tuned")) {
+        tuned_json_remove(table, json_text(entry, "case"), json_text(entry, "gpu"));
+        cJSON_AddItemToArray(json_get(table, "tuned"), must_have(cJSON_Duplicate(entry, true)));
+    }
+}
+
+void tuned_json_put(cJSON *table, const char *id, const char *gpu, cJSON *parameters,
+                    double time_ns) {
+    tuned_json_remove(table, id, gpu);
+    cJSON *entry = json_append_object(json_get(table, "tuned"));
     json_set_text(entry, "case", id);
     json_set_text(entry, "gpu", gpu);
     json_set(entry, "parameters", parameters);
@@ -79,8 +93,9 @@ static bool read_parameters(tuned_entry *self, const cJSON *object, problem *err
     return ok;
 }
 
-/* Also fails if the case and the GPU are among those `seen`. */
-static bool check_entry(const tuned_entry *self, name_index *seen, problem *error) {
+/* Also fails if the case and the GPU are among those `seen`. Respells the item's id as the program
+ * does, so that a later entry for the case replaces it. */
+static bool check_entry(const tuned_entry *self, cJSON *item, name_index *seen, problem *error) {
     char *path = text_copy("");
     for (size_t i = 0; i < self->shape.count; i++) {
         text_append(&path, "/", "%s=%s", self->suite->axes[i].name, self->shape.items[i]);
@@ -89,10 +104,12 @@ static bool check_entry(const tuned_entry *self, name_index *seen, problem *erro
     point_space_open(&there, &self->suite->parameters[self->variant], path);
     const char *broken = point_space_broken_constraint(&there, self->chosen.at);
     point_space_close(&there);
-    text_append(&path, " ", "%s %zu %s", self->suite->name, self->variant,
-                self->gpu != NULL ? self->gpu : "");
-    bool is_new = name_index_find(seen, path) < 0;
-    name_index_add(seen, path);
+    char *key = case_id(&(point){self->suite, path}, self->variant);
+    json_set_text(item, "case", key);
+    text_append(&key, " ", "%s", self->gpu != NULL ? self->gpu : "");
+    bool is_new = name_index_find(seen, key) < 0;
+    name_index_add(seen, key);
+    free(key);
     free(path);
     return (broken == NULL || BAD_INPUT(error, "it breaks the constraint \"%s\"", broken)) &&
            (is_new || BAD_INPUT(error, "an earlier entry has the same case and GPU"));
@@ -106,8 +123,8 @@ static bool find_variant(const catalog *suites, const text_list *words, tuned_en
     return index >= 0 && found->suite->parameters[index].names.count > 0;
 }
 
-static bool read_entry(const catalog *suites, const cJSON *item, name_index *seen,
-                       tuned_table *table, problem *error) {
+static bool read_entry(const catalog *suites, cJSON *item, name_index *seen, tuned_table *table,
+                       problem *error) {
     static const char *const KEYS[] = {"case", "gpu", "parameters", "time_ns", NULL};
     if (!json_check_keys(item, KEYS, error)) {
         return false;
@@ -117,8 +134,8 @@ static bool read_entry(const catalog *suites, const cJSON *item, name_index *see
     if (id == NULL || strchr(id, '/') == NULL) {
         return BAD_INPUT(error, "\"case\" must be an id such as suite/variant/axis=value");
     }
-    if (gpu != NULL && !cJSON_IsNull(gpu) && !cJSON_IsString(gpu)) {
-        return BAD_INPUT(error, "\"gpu\" must be a string or null");
+    if (gpu != NULL && !cJSON_IsNull(gpu) && (!cJSON_IsString(gpu) || *gpu->valuestring == '\0')) {
+        return BAD_INPUT(error, "\"gpu\" must be a name or null");
     }
     text_list words = text_split(id, "/");
     tuned_entry found = {0};
@@ -127,7 +144,7 @@ static bool read_entry(const catalog *suites, const cJSON *item, name_index *see
         text_replace(&found.gpu, json_text(item, "gpu"));
         ok = read_shape(&found, &words, error) &&
              read_parameters(&found, json_get(item, "parameters"), error) &&
-             check_entry(&found, seen, error);
+             check_entry(&found, item, seen, error);
         *APPEND(table->entries, table->count) = found;
     } else {
         char *name = text_format("%.80s/%.80s", words.items[0], words.items[1]);
@@ -135,10 +152,10 @@ static bool read_entry(const catalog *suites, const cJSON *item, name_index *see
         free(name);
     }
     text_list_free(&words);
-    return ok || WITHIN(error, "%.300s", id);
+    return ok || WITHIN(error, "%.300s", json_text(item, "case"));
 }
 
-bool tuned_table_from_json(const catalog *suites, const cJSON *object, tuned_table *result,
+bool tuned_table_from_json(const catalog *suites, cJSON *object, tuned_table *result,
                            problem *error) {
     *result = (tuned_table){0};
     const cJSON *entries = json_get(object, "tuned");
@@ -148,7 +165,7 @@ bool tuned_table_from_json(const catalog *suites, const cJSON *object, tuned_tab
     bool ok = json_check_version(object, TUNED_FORMAT_VERSION, error);
     name_index seen = {0};
     size_t number = 1;
-    for (const cJSON *item = entries->child; ok && item != NULL; item = item->next, number++) {
+    for (cJSON *item = entries->child; ok && item != NULL; item = item->next, number++) {
         ok = read_entry(suites, item, &seen, result, error) || WITHIN(error, "entry %zu", number);
     }
     name_index_free(&seen);

@@ -28,12 +28,17 @@ cJSON *tuned_json_create(void);
 void tuned_json_put(cJSON *table, const char *id, const char *gpu, cJSON *parameters,
                     double time_ns);
 
+void tuned_json_remove(cJSON *table, const char *id, const char *gpu);
+
+/* Adds the other's entries in the same way. */
+void tuned_json_merge(cJSON *table, const cJSON *other);
+
 /* {"NAME": "VALUE", ...} */
 cJSON *configuration_to_json(const parameter_set *parameters, const parameter_choice *chosen);
 
-/* Call tuned_table_free afterwards, whether or not these succeed. The second also gives the file's
- * JSON, which the caller frees. */
-bool tuned_table_from_json(const catalog *suites, const cJSON *object, tuned_table *result,
+/* Call tuned_table_free afterwards, whether or not these succeed. They respell the ids in the JSON
+ * as the program does. The second gives the file's JSON, which the caller frees. */
+bool tuned_table_from_json(const catalog *suites, cJSON *object, tuned_table *result,
                            problem *error);
 bool tuned_table_read(const catalog *suites, const char *path, cJSON **object, tuned_table *result,
                       problem *error);

@@ -7,6 +7,7 @@
 #include "support/file.h"
 #include "support/memory.h"
 #include "support/text_file.h"
+#include "tune/tuned_table.h"
 
 /* ---- Writing ----------------------------------------------------------------------------- */
 
@@ -34,6 +35,7 @@ static cJSON *first_line(const tuning *self) {
     json_set_text(line, "seed", hash_label((uint64_t)self->budget.seed).text);
     json_set_bool(line, "has_own_timeout", self->has_own_timeout);
     json_set(line, "job", describe_job(self));
+    json_set(line, "table", must_have(cJSON_Duplicate(self->table, true)));
     return line;
 }
 
@@ -120,6 +122,7 @@ bool journal_restore_plan(const cJSON *lines, tuning *self, problem *error) {
     self->budget = (tuning_budget){(int)json_number(first, "trials"), json_number(first, "seconds"),
                                    (int64_t)strtoull(seed, NULL, 16)};
     self->has_own_timeout = json_true(first, "has_own_timeout");
+    tuned_json_merge(self->table, json_get(first, "table"));
     job stored;
     run unused = {0};
     bool ok = job_from_json(self->suites, json_get(first, "job"), &stored, &unused, error);

@@ -4,15 +4,14 @@
 #ifndef TUNER_JOURNAL_H
 #define TUNER_JOURNAL_H
 
+#include "driver/output_folder.h"
 #include "tuner/tuning.h"
-
-#define JOURNAL_FILE "journal.jsonl"
 
 /* Gives an array of its lines, which the caller frees. A last line that is cut short is left out.
  */
 bool journal_read(const char *folder, cJSON **lines, problem *error);
 
-/* Sets the points, the settings and the budget of a tuning that is not yet open. */
+/* Sets the points, the settings, the budget and the table of a tuning that is not yet open. */
 bool journal_restore_plan(const cJSON *lines, tuning *self, problem *error);
 
 /* Gives an open tuning its trials. Fails if they were made in another way. */

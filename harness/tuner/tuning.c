@@ -99,6 +99,7 @@ void tuning_free(tuning *self) {
         free_case(each);
     }
     free(self->cases);
+    cJSON_Delete(self->table);
     run_free(&self->checks);
     plan_free(&self->points);
 }

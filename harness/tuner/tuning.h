@@ -62,6 +62,7 @@ typedef struct tuning {
     int compile_jobs;
     bool has_own_timeout; /* the user's, which then holds for every trial */
     bool require_gpu;
+    cJSON *table; /* of tuned configurations, which the results are added to */
 
     run checks;
     tuned_case *cases; /* point by point */

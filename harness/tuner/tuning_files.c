@@ -14,6 +14,15 @@
 
 enum { MAX_STEM_LENGTH = 180 };
 
+bool require_no_tuning_files(const char *folder, problem *error) {
+    text_list found = files_matching(
+        folder, "{tuned.json,tuned.h,overall.json,summary.json,failures.csv,trials,charts}");
+    bool ok = found.count == 0 ||
+              BAD_INPUT(error, "a tuning would replace %s; choose another --out", found.items[0]);
+    text_list_free(&found);
+    return ok;
+}
+
 /* No name or value holds a comma. */
 static char *case_file_stem(const tuned_case *self) {
     const char *id = self->checked->id;
@@ -75,13 +84,16 @@ bool save_trials(const tuning *self, const char *folder, problem *error) {
     return atomic_files_commit(&file, 1, error);
 }
 
+/* Where nothing works, an earlier entry goes too. */
 static void put_entry(cJSON *table, const tuning *self, const tuned_case *owner,
                       const finalist *timed) {
-    if (owner->search != NULL && timed != NULL) {
-        tuned_json_put(table, owner->checked->id,
-                       owner->checked->runs_on == ON_GPU ? self->checks.info.gpu.name : NULL,
+    const char *gpu = owner->checked->runs_on == ON_GPU ? self->checks.info.gpu.name : NULL;
+    if (owner->trial_count > 0 && timed != NULL) {
+        tuned_json_put(table, owner->checked->id, gpu,
                        configuration_to_json(owner->parameters, &timed->chosen),
                        timed->result.estimate.time.value);
+    } else if (owner->trial_count > 0) {
+        tuned_json_remove(table, owner->checked->id, gpu);
     }
 }
 
@@ -105,8 +117,7 @@ static bool save_json(const char *folder, const char *name, const cJSON *object,
     return atomic_files_commit(&file, 1, error);
 }
 
-static bool save_header(const catalog *suites, const cJSON *object, const char *folder,
-                        problem *error) {
+static bool save_header(const catalog *suites, cJSON *object, const char *folder, problem *error) {
     tuned_table table;
     atomic_file file;
     bool ok = tuned_table_from_json(suites, object, &table, error) &&
@@ -119,17 +130,16 @@ static bool save_header(const catalog *suites, const cJSON *object, const char *
     return ok;
 }
 
-bool save_findings(const tuning *self, const cJSON *findings, cJSON *table, const char *folder,
-                   problem *error) {
+bool save_findings(tuning *self, const cJSON *findings, const char *folder, problem *error) {
     cJSON *overall = tuned_json_create();
     for (EACH_TUNED_CASE(each, self)) {
-        put_entry(table, self, each, case_best(each));
+        put_entry(self->table, self, each, case_best(each));
         put_entry(overall, self, each, overall_at(self, each));
     }
     bool ok = save_json(folder, "summary.json", findings, error) &&
-              save_json(folder, "tuned.json", table, error) &&
+              save_json(folder, "tuned.json", self->table, error) &&
               save_json(folder, "overall.json", overall, error) &&
-              save_header(self->suites, table, folder, error);
+              save_header(self->suites, self->table, folder, error);
     cJSON_Delete(overall);
     return ok;
 }

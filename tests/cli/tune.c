@@ -202,6 +202,35 @@ static void a_leader_that_failed_stays_failed_after_a_resume(void **state) {
     assert_int_equal(count_of(first_case("t"), "leaders"), 1);
 }
 
+static void nothing_in_a_folder_is_replaced(void **state) {
+    (void)state;
+    const char *const names[] = {"tuned.json",   "tuned.h", "overall.json", "summary.json",
+                                 "failures.csv", "trials",  "charts"};
+    for (size_t i = 0; i < LENGTH(names); i++) {
+        expect_exit(0, "rm -rf t; mkdir t; echo mine >t/%s", names[i]);
+        assert_contains(expect_exit(2, TUNE "plain").errors, TEXT("would replace t/%s", names[i]));
+        assert_string_equal(expect_exit(0, "cat t/*").output, "mine\n");
+    }
+    expect_exit(0, "mv t/charts t/notes;" TUNE "plain/tiled/n=8; cp -r t before");
+    assert_contains(expect_exit(2, "tunable run plain --out t").errors, "already holds a tuning");
+    expect_exit(0, "diff -r t before && grep mine t/notes");
+}
+
+static void a_merged_table_keeps_only_other_cases(void **state) {
+    (void)state;
+    write_file("old.json", "{\"format_version\": 1, \"tuned\": ["
+                           "{\"case\": \"plain/tiled/n=2^6\", \"parameters\": {}},"
+                           "{\"case\": \"faults/all/n=8\", \"parameters\": {}},"
+                           "{\"case\": \"gone/variant\", \"parameters\": {}}]}");
+    expect_exit(128 + SIGKILL, "TUNABLE_LOG=log TUNABLE_SIGNAL=9 " TUNE
+                               "plain/tiled/n=64 faults/all --merge old.json; exit $?");
+    expect_exit(1, "rm old.json;" TUNE "--resume");
+    const cJSON *table = load_json("t/tuned.json");
+    assert_int_equal(count_of(table, "tuned"), 2);
+    assert_string_equal(json_text(row_of(table, "tuned", 0), "case"), "gone/variant");
+    assert_true(json_number(row_of(table, "tuned", 1), "time_ns") > 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_small_space_is_searched_in_full_within_its_constraints),
@@ -218,6 +247,8 @@ int main(void) {
         TEST(a_leader_cannot_rely_on_what_another_left),
         TEST(a_worker_that_only_fails_is_replaced),
         TEST(a_leader_that_failed_stays_failed_after_a_resume),
+        TEST(nothing_in_a_folder_is_replaced),
+        TEST(a_merged_table_keeps_only_other_cases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
