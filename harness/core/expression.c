@@ -55,7 +55,7 @@ static double combine_numbers(const expression_step *step, double a, double b) {
     }
 }
 
-static double combine(const expression_step *step, expression_value a, expression_value b) {
+double expression_combine(const expression_step *step, expression_value a, expression_value b) {
     if (a.text != NULL) {
         return text_equal(a.text, b.text) == (step->kind == EQUAL);
     }
@@ -66,6 +66,11 @@ static double combine(const expression_step *step, expression_value a, expressio
         return step->kind == OR;
     }
     return isnan(b.number) ? NAN : combine_numbers(step, a.number, b.number);
+}
+
+expression_value expression_value_from(const char *text, value_type type) {
+    return type == VALUE_TEXT ? (expression_value){.text = text}
+                              : (expression_value){strtod(text, NULL)};
 }
 
 bool expression_holds(const expression *self, const expression_value *values) {
@@ -82,7 +87,7 @@ bool expression_holds(const expression *self, const expression_value *values) {
             top->number = isnan(top->number) ? NAN : (double)(top->number == 0);
         } else if (top > stack) {
             top--;
-            *top = (expression_value){combine(step, top[0], top[1])};
+            *top = (expression_value){expression_combine(step, top[0], top[1])};
         }
     }
     return top->number != 0 && !isnan(top->number);

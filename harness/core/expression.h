@@ -16,6 +16,9 @@ typedef struct expression_value {
     const char *text;
 } expression_value;
 
+/* It refers to the text. */
+expression_value expression_value_from(const char *text, value_type type);
+
 /* In postfix order. */
 typedef struct expression {
     struct expression_step *steps;
@@ -32,5 +35,10 @@ bool expression_uses(const expression *self, size_t variable);
 /* `values` has one element per variable. An expression that divides by zero does not hold, unless
  * && or || would have skipped the division. */
 bool expression_holds(const expression *self, const expression_value *values);
+
+/* False only if it holds for no values from `lows` to `highs`. Where a variable's two texts differ,
+ * it may be any text. */
+bool expression_may_hold(const expression *self, const expression_value *lows,
+                         const expression_value *highs);
 
 #endif

@@ -192,10 +192,13 @@ static bool read_operand(parser *self, problem *error) {
         return *self->at == '\0' ? BAD_INPUT(error, "it ends where a value should follow")
                                  : BAD_INPUT(error, "expected a value at '%.40s'", self->at);
     }
+    bool is_number = isdigit((unsigned char)*self->at) || *self->at == '.';
+    if (is_number && tolower(self->at[length - 1]) == 'e' && strspn(self->at + length, "+-") == 1) {
+        length += 1 + strspn(self->at + length + 1, IDENTIFIER_CHARACTERS ".");
+    }
     char *word = must_have(strndup(self->at, length));
     self->at += length;
-    bool ok = isdigit((unsigned char)*word) || *word == '.' ? read_number(self, word, error)
-                                                            : read_variable(self, word, error);
+    bool ok = is_number ? read_number(self, word, error) : read_variable(self, word, error);
     free(word);
     return ok;
 }

@@ -1,8 +1,8 @@
-/* The steps of a parsed expression, which its parser and its evaluator share. */
+/* The steps of a parsed expression, which its parser and its evaluators share. */
 #ifndef CORE_EXPRESSION_STEP_H
 #define CORE_EXPRESSION_STEP_H
 
-#include "core/values.h"
+#include "core/expression.h"
 
 typedef enum operation {
     PUSH_CONSTANT,
@@ -38,5 +38,8 @@ typedef struct expression_step {
 } expression_step;
 
 enum { MAX_EXPRESSION_DEPTH = 64 };
+
+/* The result of a binary step. NaN stands for one that C leaves undefined. */
+double expression_combine(const expression_step *step, expression_value a, expression_value b);
 
 #endif

@@ -6,7 +6,6 @@
 
 #include "support/memory.h"
 #include "support/number.h"
-#include "tune/search.h"
 
 /* ---- Configurations ---------------------------------------------------------------------- */
 
@@ -66,80 +65,6 @@ bool configuration_parse(const parameter_set *self, const char *text, parameter_
     return ok;
 }
 
-/* ---- The space at a point ---------------------------------------------------------------- */
-
-static expression_value value_from_text(const char *text, value_type type) {
-    return type == VALUE_TEXT ? (expression_value){.text = text}
-                              : (expression_value){strtod(text, NULL)};
-}
-
-static bool names_an_axis(const parameter_set *self, const expression *constraint) {
-    bool found = false;
-    for (size_t i = 0; i < self->axis_count; i++) {
-        found |= expression_uses(constraint, self->names.count + i);
-    }
-    return found;
-}
-
-bool parameters_constrain_axis(const parameter_set *self, size_t axis_index) {
-    bool found = false;
-    for (size_t i = 0; i < self->constraint_count; i++) {
-        found |= expression_uses(&self->constraints[i], self->names.count + axis_index);
-    }
-    return found;
-}
-
-const char *point_space_broken_constraint(const point_space *self, const uint32_t *positions) {
-    const parameter_set *parameters = self->parameters;
-    expression_value values[WM_MAX_PARAMETERS + WM_MAX_AXES];
-    for (size_t i = 0; i < parameters->names.count; i++) {
-        values[i] = parameters->values[i][positions[i]];
-    }
-    memcpy(values + parameters->names.count, self->axes, sizeof self->axes);
-    for (size_t i = 0; i < parameters->constraint_count; i++) {
-        const expression *constraint = &parameters->constraints[i];
-        bool applies = self->words.count > 0 || !names_an_axis(parameters, constraint);
-        if (applies && !expression_holds(constraint, values)) {
-            return parameters->constraint_texts->items[i];
-        }
-    }
-    return NULL;
-}
-
-static bool is_valid(const uint32_t *positions, const void *self) {
-    return point_space_broken_constraint(self, positions) == NULL;
-}
-
-void point_space_open(point_space *self, const parameter_set *parameters, const char *path) {
-    *self = (point_space){.space = {parameters->items, parameters->names.count, is_valid, self},
-                          .parameters = parameters,
-                          .words = path != NULL ? text_split(path, "/=") : (text_list){0}};
-    for (size_t i = 0; 2 * i + 2 < self->words.count; i++) {
-        self->axes[i] = value_from_text(self->words.items[2 * i + 2], parameters->axes[i].type);
-    }
-}
-
-void point_space_close(point_space *self) {
-    text_list_free(&self->words);
-}
-
-bool point_space_require_any(const point_space *self, problem *error) {
-    if (is_valid(self->parameters->defaults.at, self)) {
-        return true;
-    }
-    tuning_search *search = tuning_search_create(&self->space, 0, SIZE_MAX);
-    bool found = tuning_search_ask(search, NULL, (parameter_choice){{0}}.at);
-    bool is_certain = tuning_search_size(search) == 0;
-    tuning_search_free(search);
-    if (!found) {
-        char *all = text_list_join(self->parameters->constraint_texts, "\" and \"");
-        problem_set(error, EXIT_BAD_INPUT, "the space is empty%s: no configuration meets \"%s\"",
-                    is_certain ? "" : ", as far as sampling can tell", all);
-        free(all);
-    }
-    return found;
-}
-
 /* ---- The declaration --------------------------------------------------------------------- */
 
 static bool check_name(const parameter_set *self, const char *name, problem *error) {
@@ -182,7 +107,7 @@ static bool read_values(parameter_set *self, size_t index, const wm_parameter *d
     }
     self->values[index] = allocate(values->count, sizeof *self->values[index]);
     for (size_t i = 0; i < values->count; i++) {
-        self->values[index][i] = value_from_text(values->items[i], type);
+        self->values[index][i] = expression_value_from(values->items[i], type);
     }
     return find_value(self, index, chosen, &self->defaults.at[index], error) ||
            WITHIN(error, "its default");
@@ -219,22 +144,6 @@ static bool read_constraints(parameter_set *self, problem *error) {
     return true;
 }
 
-static bool check_defaults(const parameter_set *self, problem *error) {
-    point_space anywhere;
-    point_space_open(&anywhere, self, NULL);
-    const char *broken = point_space_broken_constraint(&anywhere, self->defaults.at);
-    if (broken != NULL && point_space_require_any(&anywhere, error)) {
-        char *text = configuration_text(self, &self->defaults);
-        problem_set(error, EXIT_BAD_INPUT,
-                    "the default configuration, %s, breaks the constraint \"%s\"; give the "
-                    "parameters defaults that meet it",
-                    text, broken);
-        free(text);
-    }
-    point_space_close(&anywhere);
-    return broken == NULL;
-}
-
 static bool check_source(const wm_variant_builder *declared, problem *error) {
     const wm_source *source = &declared->source;
     bool has_any = variant_has_source(declared) || source->options != NULL;
@@ -258,8 +167,15 @@ bool parameters_from_declaration(const wm_variant_builder *declared, const axis 
             return false;
         }
     }
-    return check_source(declared, error) && read_constraints(result, error) &&
-           check_defaults(result, error);
+    return check_source(declared, error) && read_constraints(result, error);
+}
+
+bool parameters_constrain(const parameter_set *self, size_t variable) {
+    bool found = false;
+    for (size_t i = 0; i < self->constraint_count; i++) {
+        found |= expression_uses(&self->constraints[i], variable);
+    }
+    return found;
 }
 
 void parameters_free(parameter_set *self) {

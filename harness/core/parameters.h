@@ -1,5 +1,4 @@
-/* A variant's parameters and constraints, checked and parsed; its configurations as text; and the
- * search space that they make at a point. */
+/* A variant's parameters and constraints, checked and parsed, and its configurations as text. */
 #ifndef CORE_PARAMETERS_H
 #define CORE_PARAMETERS_H
 
@@ -32,7 +31,8 @@ bool parameters_from_declaration(const wm_variant_builder *declared, const axis 
                                  size_t axis_count, parameter_set *result, problem *error);
 void parameters_free(parameter_set *self);
 
-bool parameters_constrain_axis(const parameter_set *self, size_t axis_index);
+/* Whether a constraint names that variable. */
+bool parameters_constrain(const parameter_set *self, size_t variable);
 
 parameter_choice configuration_from(const parameter_set *self, const uint32_t *positions);
 bool configurations_equal(const parameter_choice *a, const parameter_choice *b);
@@ -49,23 +49,5 @@ char *configuration_text(const parameter_set *self, const parameter_choice *chos
 /* The reverse. Parameters that the text leaves out, or all if it is NULL, take their defaults. */
 bool configuration_parse(const parameter_set *self, const char *text, parameter_choice *chosen,
                          problem *error);
-
-/* The configurations that are valid at one point. It must not move. */
-typedef struct point_space {
-    search_space space;
-    const parameter_set *parameters;
-    text_list words;
-    expression_value axes[WM_MAX_AXES];
-} point_space;
-
-/* `path` is a point's. With NULL, constraints that name an axis are ignored. */
-void point_space_open(point_space *self, const parameter_set *parameters, const char *path);
-void point_space_close(point_space *self);
-
-/* The first constraint that the configuration breaks, or NULL. */
-const char *point_space_broken_constraint(const point_space *self, const uint32_t *positions);
-
-/* Fails if no valid configuration can be found. */
-bool point_space_require_any(const point_space *self, problem *error);
 
 #endif

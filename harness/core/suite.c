@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/point_space.h"
 #include "support/memory.h"
 
 bool grid_set(grid *self, const char *axis_name, const char *notation, problem *error) {
@@ -68,7 +69,8 @@ static bool read_variants(suite *self, problem *error) {
             return false;
         }
         if (!parameters_from_declaration(declared, self->axes, self->axis_names.count,
-                                         &self->parameters[i], error)) {
+                                         &self->parameters[i], error) ||
+            !parameters_check_defaults(&self->parameters[i], error)) {
             return WITHIN(error, "variant %s", declared->name);
         }
     }

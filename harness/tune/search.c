@@ -12,10 +12,9 @@
 enum {
     RANDOM_TRIALS = 10,
     RANDOM_CANDIDATES = 256,
-    LEADERS = 5,       /* the fastest trials, whose neighbours are candidates */
-    REFINEMENTS = 2,   /* rounds that add the neighbours of the best candidates */
-    REFINED_COUNT = 4, /* candidates per round */
-    MAX_ENUMERATED = 1 << 18
+    LEADERS = 5,      /* the fastest trials, whose neighbours are candidates */
+    REFINEMENTS = 2,  /* rounds that add the neighbours of the best candidates */
+    REFINED_COUNT = 4 /* candidates per round */
 };
 
 struct tuning_search {

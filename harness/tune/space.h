@@ -5,6 +5,9 @@
 #include "support/text.h"
 #include "tune/configurations.h"
 
+/* The most combinations that a search tests one by one. */
+enum { MAX_ENUMERATED = 1 << 18 };
+
 typedef struct tuning_parameter {
     char *name;
     text_list values; /* at least one; if all are numbers, neighbours are taken to be alike */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/plan.h"
+#include "core/point_space.h"
 #include "support/memory.h"
 #include "support/name_index.h"
 
@@ -192,8 +193,9 @@ void tuned_table_free(tuned_table *self) {
 /* ---- Picking. tune/tuned_header.c writes the same rule as C. ------------------------------- */
 
 bool axis_must_match(const suite *owner, size_t variant, size_t axis_index) {
+    const parameter_set *parameters = &owner->parameters[variant];
     return owner->axes[axis_index].type == VALUE_TEXT ||
-           parameters_constrain_axis(&owner->parameters[variant], axis_index);
+           parameters_constrain(parameters, parameters->names.count + axis_index);
 }
 
 /* For positive values, nearly the ratio of the larger to the smaller. */

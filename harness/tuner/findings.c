@@ -112,6 +112,11 @@ static char *note_on(const tuned_case *self) {
     if (best != NULL && best->result.checked == CHECKED_NO) {
         text_append(&note, "; ", "the suite has no reference, so no trial's outputs were checked");
     }
+    if (self->found_no_more) {
+        text_append(&note, "; ",
+                    "sampling found no other valid configuration, though there may be more; give "
+                    "the parameters fewer values");
+    }
     if (self->disturbance != NULL) {
         text_append(&note, "; ", "times may be off, since %s", self->disturbance);
     }

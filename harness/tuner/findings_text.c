@@ -61,7 +61,9 @@ static void print_counts(FILE *stream, const cJSON *tuned) {
     if (!isnan(configurations)) {
         fprintf(stream, " of %.0f", configurations);
     }
-    fprintf(stream, " configurations in %s s", number_label(json_number(tuned, "seconds")).text);
+    fprintf(stream, " configuration%s in %s s",
+            fmax(configurations, json_number(tuned, "trials")) == 1 ? "" : "s",
+            number_label(json_number(tuned, "seconds")).text);
     if (json_number(tuned, "extra_trials") > 0) {
         fprintf(stream, ", and %.0f more for all points", json_number(tuned, "extra_trials"));
     }

@@ -88,10 +88,13 @@ static bool next_searched(const trial_loop *self, parameter_choice *chosen) {
     size_t allowed = (size_t)self->owner->budget.trials;
     configuration_set pending = pending_of(self);
     *chosen = self->subject->parameters->defaults;
-    bool found = (allowed == 0 || self->subject->searched + pending.count < allowed) &&
-                 ((is_untried(self, chosen) && configuration_find(&pending, chosen->at) < 0) ||
-                  next_neighbour(self, &pending, chosen) ||
-                  tuning_search_ask(self->subject->search, &pending, chosen->at));
+    bool has_budget = allowed == 0 || self->subject->searched + pending.count < allowed;
+    bool found =
+        has_budget && ((is_untried(self, chosen) && configuration_find(&pending, chosen->at) < 0) ||
+                       next_neighbour(self, &pending, chosen) ||
+                       tuning_search_ask(self->subject->search, &pending, chosen->at));
+    self->subject->found_no_more =
+        has_budget && !found && isnan(tuning_search_size(self->subject->search));
     configuration_set_free(&pending);
     return found;
 }

@@ -64,12 +64,17 @@ static double hopeful_loss(const tuned_case *at, const parameter_choice *chosen)
                                                         : NAN;
 }
 
-/* Each point's fastest, then each point's second, and so on. */
+/* Each point's fastest, then each point's second, and so on; no more than a search has tried. */
 static configuration_set leaders_of_points(const tuning *self, const tuned_case *first) {
     configuration_set leaders = {.width = first->parameters->names.count};
+    size_t wanted = 0;
+    for (EACH_TUNED_CASE(each, self)) {
+        wanted = takes_part(each, first) && each->searched > wanted ? each->searched : wanted;
+    }
+    wanted = wanted < BATCH ? wanted : BATCH;
     for (size_t rank = 0; rank < MAX_RANK; rank++) {
         for (EACH_TUNED_CASE(each, self)) {
-            if (takes_part(each, first) && rank < each->trial_count && leaders.count < BATCH) {
+            if (takes_part(each, first) && rank < each->trial_count && leaders.count < wanted) {
                 const parameter_choice *chosen = &each->trials[each->log.ranking[rank]].chosen;
                 if (!isnan(losses_by(hopeful_loss, self, first, chosen).worst_loss)) {
                     configuration_add(&leaders, chosen->at);
@@ -123,6 +128,13 @@ static configuration_set next_batch(const tuning *self, const tuned_case *first)
     search_space space = first->space.space;
     space.is_valid = may_work_everywhere;
     space.context = &(variant_points){self, first};
+    configuration_set listed = {.width = space.count};
+    for (size_t i = 0; space.listed != NULL && i < space.listed->count; i++) {
+        if (may_work_everywhere(configuration_at(space.listed, i), space.context)) {
+            configuration_add(&listed, configuration_at(space.listed, i));
+        }
+    }
+    space.listed = space.listed != NULL ? &listed : NULL;
     tuning_search *search = tuning_search_create(&space, (uint64_t)self->budget.seed, 0);
     for (size_t i = 0; i < first->trial_count; i++) {
         double loss = losses_by(trial_loss, self, first, &first->trials[i].chosen).worst_loss;
@@ -136,6 +148,7 @@ static configuration_set next_batch(const tuning *self, const tuned_case *first)
         configuration_add(&batch, chosen.at);
     }
     tuning_search_free(search);
+    configuration_set_free(&listed);
     return batch;
 }
 

@@ -43,7 +43,7 @@ static bool open_case(tuning *owner, tuned_case *self, problem *error) {
     self->log.tried.width = self->shared.width = self->parameters->names.count;
     point_space_open(&self->space, self->parameters, self->at->path);
     const wm_variant_builder *declared = self->at->suite->declared->variants[self->variant];
-    if (!point_space_require_any(&self->space, error) ||
+    if (!point_space_survey(&self->space, error) ||
         (variant_has_source(declared) &&
          !kernel_source_read(&declared->source, &self->source, error))) {
         return WITHIN(error, "%s", self->checked->id);
@@ -163,7 +163,7 @@ bool tuning_require_same_sources(const tuning *self, problem *error) {
 }
 
 static bool has_failure(const tuned_case *self) {
-    bool found = case_failed(self->checked) || self->obstacle_is_failure;
+    bool found = case_failed(self->checked) || self->obstacle_is_failure || self->found_no_more;
     for (size_t i = 0; i < self->trial_count; i++) {
         found |= self->trials[i].status > STATUS_SKIPPED;
     }

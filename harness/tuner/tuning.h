@@ -2,6 +2,7 @@
 #ifndef TUNER_TUNING_H
 #define TUNER_TUNING_H
 
+#include "core/point_space.h"
 #include "driver/progress.h"
 #include "tune/kernel_source.h"
 #include "tune/search.h"
@@ -38,7 +39,8 @@ typedef struct tuned_case {
     size_t trial_count;
     trial_log log; /* the same, by configuration and by time */
     size_t searched;
-    double seconds; /* of the search */
+    bool found_no_more; /* sampling gave the search no further configuration */
+    double seconds;     /* of the search */
     double longest_trial_seconds;
 
     configuration_set shared; /* those that are fast at all of the variant's points */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/point_space.h"
 #include "worker/step.h"
 
 static const parameter_set *parameters_of(const wm_case *c) {

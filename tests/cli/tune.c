@@ -231,6 +231,17 @@ static void a_merged_table_keeps_only_other_cases(void **state) {
     assert_true(json_number(row_of(table, "tuned", 1), "time_ns") > 0);
 }
 
+static void a_sparse_space_is_listed_or_its_search_says_that_it_gave_up(void **state) {
+    (void)state;
+    expect_exit(0, TUNE "sparse/factors --axis n=8,9 --trials 100");
+    assert_near(json_number(first_case("t"), "configurations"), 2 * 66, 0);
+    assert_near(json_number(first_case("t"), "trials"), 100, 0);
+    assert_null(json_text(first_case("t"), "note"));
+    const char *table = expect_exit(0, "rm -r t;" TUNE "sparse/opaque").output;
+    assert_contains(table, "Tried 1 configuration in");
+    assert_contains(table, "sampling found no other valid configuration");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_small_space_is_searched_in_full_within_its_constraints),
@@ -249,6 +260,7 @@ int main(void) {
         TEST(a_leader_that_failed_stays_failed_after_a_resume),
         TEST(nothing_in_a_folder_is_replaced),
         TEST(a_merged_table_keeps_only_other_cases),
+        TEST(a_sparse_space_is_listed_or_its_search_says_that_it_gave_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,6 +65,8 @@ static void one_configuration_for_all_points_is_searched_for(void **state) {
     assert_near(json_number(found, "trials"), 400, 0);
     assert_in_range(json_number(row_of(found, "cases", 0), "extra_trials"), 1, 100);
     assert_near(json_number(row_of(found, "overall", 0), "worst_ratio"), 1.27, 0.06);
+    expect_exit(0, "rm -r t;" TUNE "tune_wide --axis mirrored=0,1 --trials 16");
+    assert_in_range(json_number(first_case("t"), "extra_trials"), 1, 16);
 }
 
 static long first_number_in(const char *path, int column) {

@@ -151,6 +151,16 @@ WM_TUNING("large", "x-y",
                          {"word", "-x,1e5"}},
           .constraints = {"a <= b"});
 
+/* 1024 is a product of three factors in 66 ways. `opaque` has one valid configuration, and a
+ * constraint that ranges tell nothing about. */
+WM_SUITE(sparse, .axes = {{"n", "8"}}, .setup = setup, .reference = twice,
+         .variants = {{"factors", twice, .host = true}, {"opaque", twice, .host = true}});
+WM_TUNING("sparse", "factors",
+          .parameters = {{"any", "x,y"}, {"a", "1:1024"}, {"b", "1:1024"}, {"c", "1:1024"}},
+          .constraints = {"a * b * c == 1024 * (n > 0)"});
+WM_TUNING("sparse", "opaque", .parameters = {{"a", "1:1024"}, {"b", "1:1024"}, {"c", "1:1024"}},
+          .constraints = {"(a | b | c) == 1"});
+
 static void read_in_setup(wm_case *c) {
     wm_parameter_int(c, "tile");
 }

@@ -43,7 +43,7 @@ static void arithmetic_and_precedence_are_those_of_c(void **state) {
     assert_true(holds("a / 2 * 2 == 6 && -a / 2 == -3"));
     AS_IN_C(-a % 4);
     AS_IN_C(a / 2.0);
-    AS_IN_C(a / rate + 1e3);
+    AS_IN_C(a / rate + 1e3 - 25e-2);
     AS_IN_C(1 << a - 5 >> 1);
     AS_IN_C(a & 12 | 16);
     AS_IN_C(- -a + !a + !!a);
@@ -125,6 +125,63 @@ static void random_text_is_parsed_or_refused(void **state) {
     assert_true(parsed_count > 1000);
 }
 
+static char *random_operand(void) {
+    const char *const operands[] = {"a",
+                                    "a",
+                                    "zero",
+                                    "zero",
+                                    "rate",
+                                    "0",
+                                    "1",
+                                    "3",
+                                    "-a",
+                                    "!zero",
+                                    "(layout == 'row')",
+                                    "(layout != name)"};
+    return text_copy(operands[random_below(LENGTH(operands))]);
+}
+
+static char *random_expression(void) {
+    const char *const operators[] = {"*",  "/", "%",  "+",  "-", "<<", ">>", "<",
+                                     "<=", ">", "==", "!=", "&", "|",  "&&", "||"};
+    const char *const prefixes[] = {"", "", "-", "!"};
+    char *text = random_operand();
+    for (uint64_t left = 1 + random_below(4); left > 0; left--) {
+        char *sides[] = {text, random_operand()};
+        size_t first = random_below(2);
+        text = text_format("%s(%s %s %s)", prefixes[random_below(LENGTH(prefixes))], sides[first],
+                           operators[random_below(LENGTH(operators))], sides[1 - first]);
+        free(sides[0]);
+        free(sides[1]);
+    }
+    return text;
+}
+
+static void bounds_rule_out_only_ranges_with_no_valid_values(void **state) {
+    (void)state;
+    size_t ruled_out = 0;
+    for (int i = 0; i < 100000; i++) {
+        expression_value lows[] = {{0}, {0}, {0}, VALUES[3], VALUES[4]};
+        expression_value highs[] = {{0}, {0}, {0}, {.text = layouts.items[i % 2]}, VALUES[4]};
+        expression_value values[] = {{0}, {0}, {0}, i % 4 < 2 ? lows[3] : highs[3], VALUES[4]};
+        for (size_t j = 0; j < 3; j++) {
+            values[j].number = ((double)random_below(13) - 6) / (j == 2 ? 4 : 1);
+            lows[j].number = values[j].number - (double)random_below(3);
+            highs[j].number = values[j].number + (double)random_below(3);
+        }
+        char *text = random_expression();
+        expression parsed = {0};
+        if (expression_parse(text, VARIABLES, LENGTH(VARIABLES), &parsed, &(problem){0}) &&
+            !expression_may_hold(&parsed, lows, highs)) {
+            ruled_out++;
+            assert_false(expression_holds(&parsed, values));
+        }
+        expression_free(&parsed);
+        free(text);
+    }
+    assert_true(ruled_out > 5000);
+}
+
 static void do_nothing(wm_case *c) {
     (void)c;
 }
@@ -174,7 +231,10 @@ static void a_bad_declaration_names_its_cause(void **state) {
     assert_contains(DECLARED({{"a", "1,2"}}, {"a > 1", "a < 2"}),
                     "the space is empty: no configuration meets \"a > 1\" and \"a < 2\"");
     assert_contains(DECLARED({{"a", "1:1000"}, {"b", "1:1000"}}, {"a + b < 0"}),
-                    "the space is empty, as far as sampling can tell");
+                    "the space is empty: no configuration");
+    assert_contains(
+        DECLARED({{"a", "1:1000"}, {"b", "1:1000"}, {"c", "1:1000"}}, {"(a | b | c) == 0"}),
+        "the space is empty, as far as sampling can tell");
     assert_contains(DECLARED(.constraints = {"n > 1"}), "constraints, but no parameters");
     assert_contains(DECLARED(.source = {"a.cu", "text"}), "either a file or a text");
     assert_contains(DECLARED(.source = {.options = "-G"}), "either a file or a text");
@@ -187,6 +247,7 @@ int main(void) {
         TEST(a_division_by_zero_is_false_unless_it_is_skipped),
         TEST(a_bad_constraint_names_its_cause),
         TEST(random_text_is_parsed_or_refused),
+        TEST(bounds_rule_out_only_ranges_with_no_valid_values),
         TEST(the_default_is_the_one_named_or_the_first_written),
         TEST(a_bad_declaration_names_its_cause),
     };
