@@ -71,8 +71,9 @@ static bool check_name(const parameter_set *self, const char *name, problem *err
     if (!name_check(name, error)) {
         return WITHIN(error, "a parameter's name");
     }
-    if (isdigit((unsigned char)*name) || name[strspn(name, IDENTIFIER_CHARACTERS)] != '\0') {
-        return BAD_INPUT(error, "parameter %s: its name must be a C identifier", name);
+    if (!isalpha((unsigned char)*name) || name[strspn(name, IDENTIFIER_CHARACTERS)] != '\0') {
+        return BAD_INPUT(
+            error, "parameter %s: its name must be a C identifier that starts with a letter", name);
     }
     bool is_taken = strcasecmp(name, "time_ns") == 0 || text_list_find(&self->names, name) >= 0;
     for (size_t i = 0; i < self->axis_count; i++) {

@@ -10,16 +10,17 @@
 static const char *const C_TYPES[] = {
     [VALUE_INTEGER] = "long long ", [VALUE_REAL] = "double ", [VALUE_TEXT] = "const char *"};
 
-/* Words that cannot name a member in C or C++, with a space on each side. */
+/* Keywords of C and C++, and the commonest macros, with a space on each side. */
 static const char RESERVED[] =
-    " NULL alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t "
-    "char32_t char8_t class co_await co_return co_yield compl concept const const_cast consteval "
-    "constexpr constinit continue decltype default delete do double dynamic_cast else enum "
-    "explicit export extern false float for friend goto if inline int linux long mutable namespace "
-    "new noexcept not not_eq nullptr operator or or_eq private protected public register "
-    "reinterpret_cast requires restrict return short signed sizeof static static_assert "
-    "static_cast struct switch template this thread_local throw true try typedef typeid typename "
-    "typeof union unix unsigned using virtual void volatile wchar_t while xor xor_eq ";
+    " BUFSIZ EOF NULL alignas alignof and and_eq asm auto bitand bitor bool break case catch char "
+    "char16_t char32_t char8_t class co_await co_return co_yield compl complex concept const "
+    "const_cast consteval constexpr constinit continue decltype default delete do double "
+    "dynamic_cast else enum errno explicit export extern false float for friend goto if inline int "
+    "linux long mutable namespace new noexcept not not_eq nullptr operator or or_eq private "
+    "protected public register reinterpret_cast requires restrict return short signed sizeof "
+    "static static_assert static_cast struct switch template this thread_local throw true try "
+    "typedef typeid typename typeof typeof_unqual union unix unsigned using virtual void volatile "
+    "wchar_t while xor xor_eq ";
 
 typedef struct variant_writer {
     FILE *stream;
@@ -30,20 +31,22 @@ typedef struct variant_writer {
     text_list arguments; /* one for each axis */
 } variant_writer;
 
+static bool is_reserved(const char *identifier) {
+    char *spaced = text_format(" %s ", identifier);
+    bool found = strstr(RESERVED, spaced) != NULL;
+    free(spaced);
+    return found;
+}
+
 /* Adds a name to those `taken`, as an identifier that is not among them, and returns that. */
 static const char *add_identifier(text_list *taken, const char *prefix, const char *name) {
     char *identifier = text_format("%s%s", prefix, name);
     for (char *at = identifier; *at != '\0'; at++) {
         *at = strchr(IDENTIFIER_CHARACTERS, *at) != NULL ? *at : '_';
     }
-    char *spaced = text_format(" %s ", identifier);
-    if (strstr(RESERVED, spaced) != NULL) {
-        text_append(&identifier, "", "_");
-    }
     while (text_list_find(taken, identifier) >= 0) {
         text_append(&identifier, "", "_");
     }
-    free(spaced);
     text_list_take(taken, identifier);
     return identifier;
 }
@@ -67,10 +70,11 @@ static void put_struct(const variant_writer *self) {
     fprintf(self->stream,
             "\n/* The variant %s of the suite %s. */\ntypedef struct %s_parameters {\n",
             self->owner->variant_names.items[self->variant], self->owner->name, self->symbol);
-    text_list members = {0};
+    text_list members = text_list_copy(&parameters->names);
     for (size_t i = 0; i < parameters->names.count; i++) {
+        const char *name = parameters->names.items[i];
         fprintf(self->stream, "    %s%s;\n", C_TYPES[parameters->types[i]],
-                add_identifier(&members, "", parameters->names.items[i]));
+                is_reserved(name) ? add_identifier(&members, "", name) : name);
     }
     text_list_free(&members);
     fprintf(self->stream, "} %s_parameters;\n\n", self->symbol);
@@ -200,12 +204,24 @@ static const char RATIO_FUNCTION[] =
     "}\n"
     "#endif\n";
 
-void tuned_header_print(FILE *stream, const tuned_table *table) {
+/* Two headers that differ must not hide each other. */
+static label guard_of(const tuned_table *table) {
     uint64_t key = 0;
     for (const tuned_entry *each = table->entries; each < table->entries + table->count; each++) {
-        key = hash_at(hash_text(key, each->suite->name), each->variant);
+        char *text = configuration_text(&each->suite->parameters[each->variant], &each->chosen);
+        char *shape = text_list_join(&each->shape, "/");
+        text_append(&text, " ", "%s/%s/%s %s", each->suite->name,
+                    each->suite->variant_names.items[each->variant], shape,
+                    each->gpu != NULL ? each->gpu : "");
+        key = hash_text(key, text);
+        free(shape);
+        free(text);
     }
-    label guard = hash_label(key);
+    return hash_label(key);
+}
+
+void tuned_header_print(FILE *stream, const tuned_table *table) {
+    label guard = guard_of(table);
     fprintf(stream, "%s#ifndef WARPMARK_TUNED_%s\n#define WARPMARK_TUNED_%s\n\n%s", INTRODUCTION,
             guard.text, guard.text, RATIO_FUNCTION);
     text_list symbols = {0};

@@ -120,12 +120,32 @@ static void the_header_and_a_run_pick_the_nearest_shape(void **state) {
     }
 }
 
+static void a_reserved_name_takes_no_other_members_place(void **state) {
+    (void)state;
+    write_file("pick.c", "#include <errno.h>\n#include \"t/tuned.h\"\nint main(void) {\n"
+                         "    const tuned_names_reserved_parameters *p =\n"
+                         "        tuned_names_reserved_pick(NULL, 8);\n"
+                         "    return (int)(100 * p->int__ + 10 * p->int_ + p->errno_);\n}\n");
+    expect_exit(123, "tunable tune names --rounds 1 --no-charts --out t &&"
+                     "cc -Wall -Wextra -pedantic -Werror pick.c -o pick && ./pick");
+}
+
+static void headers_of_two_tunings_clash_rather_than_hide_each_other(void **state) {
+    (void)state;
+    expect_exit(0, "for n in 8 64; do tunable tune plain/tiled/n=$n --trials 1 --rounds 1 "
+                   "--no-charts --out $n || exit; done");
+    write_file("both.c", "#include \"8/tuned.h\"\n#include \"64/tuned.h\"\n");
+    assert_contains(expect_exit(1, "cc -c both.c").errors, "redefinition");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_run_uses_and_records_the_parameters),
         TEST(a_table_may_be_written_by_hand),
         TEST(a_malformed_table_exits_2_with_the_cause),
         TEST(the_header_and_a_run_pick_the_nearest_shape),
+        TEST(a_reserved_name_takes_no_other_members_place),
+        TEST(headers_of_two_tunings_clash_rather_than_hide_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -151,6 +151,10 @@ WM_TUNING("large", "x-y",
                          {"word", "-x,1e5"}},
           .constraints = {"a <= b"});
 
+WM_SUITE(names, .axes = {{"n", "8"}}, .setup = setup, .reference = twice,
+         .variants = {{"reserved", twice, .host = true}});
+WM_TUNING("names", "reserved", .parameters = {{"int", "1"}, {"int_", "2"}, {"errno", "3"}});
+
 /* 1024 is a product of three factors in 66 ways. `opaque` has one valid configuration, and a
  * constraint that ranges tell nothing about. */
 WM_SUITE(sparse, .axes = {{"n", "8"}}, .setup = setup, .reference = twice,

@@ -218,6 +218,7 @@ static void a_bad_declaration_names_its_cause(void **state) {
                         "suite s: variant v: parameter a: it has no values, so the space is empty");
     assert_contains(DECLARED({{"a-b", "1"}}), "must be a C identifier");
     assert_contains(DECLARED({{"2a", "1"}}), "must be a C identifier");
+    assert_contains(DECLARED({{"_Bool", "1"}}), "starts with a letter");
     assert_contains(DECLARED({{NULL, "1"}}), "a parameter's name");
     assert_contains(DECLARED({{"n", "1"}}), "has that name");
     assert_contains(DECLARED({{"Time_ns", "1"}}), "has that name");

@@ -27,7 +27,7 @@ extern "C" {
 /* ---- Declaring --------------------------------------------------------------------------- */
 
 typedef struct wm_parameter {
-    const char *name;          /* a C identifier, and not the name of an axis */
+    const char *name;          /* a C identifier that starts with a letter, and is no axis's name */
     const char *values;        /* as for an axis: "1,2,4", "32:1024:x2", "row,column" */
     const char *default_value; /* one of them; the first if NULL */
 } wm_parameter;
