@@ -9,12 +9,16 @@ static void print_list(const char *heading, const text_list *items) {
     free(joined);
 }
 
-static void print_parameters(const char *variant, const parameter_set *parameters) {
+/* A long list of values is shown as it was declared. */
+static void print_parameters(const wm_variant_builder *variant, const parameter_set *parameters) {
+    enum { MAX_VALUES_SHOWN = 16 };
     if (parameters->names.count > 0) {
-        printf("  parameters of %s\n", variant);
+        printf("  parameters of %s\n", variant->name);
     }
     for (size_t i = 0; i < parameters->names.count; i++) {
-        char *joined = text_list_join(&parameters->items[i].values, ", ");
+        const text_list *values = &parameters->items[i].values;
+        char *joined = values->count <= MAX_VALUES_SHOWN ? text_list_join(values, ", ")
+                                                         : text_copy(variant->parameters[i].values);
         printf("    %-10s %s (default %s)\n", parameters->names.items[i], joined,
                configuration_value(parameters, &parameters->defaults, i));
         free(joined);
@@ -33,7 +37,7 @@ static void print_suite(const suite *self) {
         print_list(each->name, &each->defaults);
     }
     for (size_t i = 0; i < self->variant_names.count; i++) {
-        print_parameters(self->variant_names.items[i], &self->parameters[i]);
+        print_parameters(self->declared->variants[i], &self->parameters[i]);
     }
 }
 

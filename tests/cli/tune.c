@@ -68,6 +68,7 @@ static void a_case_with_no_working_configuration_exits_1(void **state) {
 
 static void a_billion_combinations_are_searched_by_trials_or_seconds(void **state) {
     (void)state;
+    assert_contains(expect_exit(0, "tunable list large --suites").output, " 1:1000 (default 1)");
     expect_exit(0, TUNE "'large/*/T=f32' --trials 30");
     assert_near(json_number(first_case("t"), "trials"), 30, 0);
     assert_true(isnan(json_number(first_case("t"), "configurations")));
