@@ -32,7 +32,7 @@ static void tiled(matmul &p) {
     unsigned columns = (p.n - 1) / value("TILE_N") + 1;
     unsigned rows = (p.m - 1) / value("TILE_M") + 1;
     unsigned threads = value("TILE_M") / value("THREAD_M") * value("TILE_N") / value("THREAD_N");
-    wm::launch(p, "multiply", {{columns, rows}, {threads}}, p.a.data(), p.b.data(), p.c.data(),
+    wm::launch(p, "multiply", {{columns, rows}, threads}, p.a.data(), p.b.data(), p.c.data(),
                int(p.m), int(p.n), int(p.k));
 }
 

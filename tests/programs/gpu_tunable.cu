@@ -52,8 +52,7 @@ static void compiled(doubling &p) {
     auto fault = wm::parameter<std::string>(p, "FAULT");
     unsigned threads = fault == "too_many_threads" ? 2048 : 256;
     unsigned bytes = fault == "large_shared" ? 60000 : 4 * threads;
-    wm::launch(p, "double_each", {{unsigned(p.n / threads + 1)}, {threads}, bytes}, p.x.data(),
-               p.y.data(), p.n);
+    wm::launch(p, "double_each", {p.n / threads + 1, threads, bytes}, p.x.data(), p.y.data(), p.n);
 }
 
 int main(int argc, char **argv) {

@@ -31,6 +31,7 @@ static void a_mistake_gives_one_error_that_names_it(void **state) {
          OF_FLOAT
          ".variant(\"v\", wm::template_parameters(wm::values<1, 2>(\"a\")), [](auto &) {})",
          "each step ends with an argument"},
+        {"wm::buffer<T> x; job() { wm::launch(*this, \"k\", {1, 1}, x); }", OF_FLOAT, "x.data()"},
         {"wm::buffer<int> x = normal_input<int>(\"x\", 1);", OF_FLOAT, "needs a real type"},
         {"wm::buffer<pair> x = make_output<pair>(\"x\", 1);", OF_FLOAT, "trivially copyable"},
     };
@@ -43,6 +44,26 @@ static void a_mistake_gives_one_error_that_names_it(void **state) {
             fail_msg("more than one error:\n%s", said);
         }
     }
+}
+
+static void a_launch_takes_sizes_of_any_integer_type(void **state) {
+    (void)state;
+    write_file("user.cpp",
+               "#include <cstdio>\n#include <warpmark/warpmark.hpp>\n"
+               "struct dim3 { unsigned x, y, z; };\n"
+               "static void show(const wm::launch_config &c) {\n"
+               "    printf(\"%u %u %u, %u %u %u, %u\\n\", c.grid[0], c.grid[1], c.grid[2],\n"
+               "           c.block[0], c.block[1], c.block[2], c.shared_bytes);\n}\n"
+               "int main(int one, char **) {\n"
+               "    size_t two = 2;\n"
+               "    show({two, one});\n"
+               "    show({{one, two}, dim3{3, 4, 5}, two});\n"
+               "    show({{two << 32}, {one, 2, -one}, one});\n}\n");
+    assert_string_equal(
+        expect_exit(0, "g++ -Wall -Wextra -Wconversion -Wshadow -pedantic -Werror" INCLUDE
+                       "user.cpp -o user && ./user")
+            .output,
+        "2 1 1, 1 1 1, 0\n1 2 1, 3 4 5, 2\n4294967295 1 1, 1 2 4294967295, 1\n");
 }
 
 /* With no GPU, the host variant shows that each type is the one that the harness takes it for. */
@@ -79,6 +100,7 @@ static void nvcc_builds_a_suite_of_half_types_with_no_warning(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(a_mistake_gives_one_error_that_names_it),
+                                       TEST(a_launch_takes_sizes_of_any_integer_type),
                                        TEST(nvcc_builds_a_suite_of_half_types_with_no_warning)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #ifndef WARPMARK_CPP_PARAMETERS_HPP
 #define WARPMARK_CPP_PARAMETERS_HPP
 
+#include <climits>
 #include <tuple>
 #include <warpmark/cpp/steps.hpp>
 #include <warpmark/parameters.h>
@@ -98,6 +99,18 @@ private:
     }
 };
 
+template <typename T>
+inline constexpr bool is_buffer = false;
+
+template <typename T>
+inline constexpr bool is_buffer<buffer<T>> = true;
+
+/* A size that is negative or too large becomes one that no launch accepts. */
+template <typename Integer>
+unsigned launch_size(Integer value) {
+    return static_cast<unsigned>(std::min<uint64_t>(static_cast<uint64_t>(value), UINT_MAX));
+}
+
 } // namespace detail
 
 /* Parameters that are known at compile time, from wm::values or wm::types. The first choice of each
@@ -131,11 +144,39 @@ T parameter(const point &at, const char *name) {
     }
 }
 
+/* The size of a grid or a block: one to three integers, or a dim3. */
+struct dimensions {
+    unsigned x, y, z;
+
+    template <typename X, typename Y = int, typename Z = int,
+              typename = std::enable_if_t<std::is_integral_v<X>>>
+    dimensions(X width, Y height = 1, Z depth = 1)
+        : x(detail::launch_size(width)), y(detail::launch_size(height)),
+          z(detail::launch_size(depth)) {
+    }
+
+    template <typename Vector, typename = decltype(Vector::z)>
+    dimensions(const Vector &size) : dimensions(size.x, size.y, size.z) {
+    }
+};
+
+/* What goes between <<< and >>>, without the stream. */
+struct launch_config : wm_launch_config {
+    template <typename Bytes = int>
+    launch_config(dimensions blocks, dimensions threads, Bytes bytes = 0)
+        : wm_launch_config{{blocks.x, blocks.y, blocks.z},
+                           {threads.x, threads.y, threads.z},
+                           detail::launch_size(bytes)} {
+    }
+};
+
 /* As wm_launch. The arguments must have exactly the types that the kernel declares, since nothing
  * here can convert or check them. */
 template <typename... Arguments>
-void launch(const point &at, const char *kernel, const wm_launch_config &config,
+void launch(const point &at, const char *kernel, const launch_config &config,
             Arguments... arguments) {
+    static_assert(!(detail::is_buffer<Arguments> || ...),
+                  "warpmark: a kernel takes a buffer's address: x.data()");
     void *addresses[] = {static_cast<void *>(&arguments)..., nullptr};
     wm_launch(at.c_case(), kernel, config, addresses);
     detail::throw_if_failed(at);
