@@ -3,12 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "driver/child.h"
 #include "driver/interrupt.h"
-
+#include "driver/running_step.h"
 #include "results/fields.h"
 #include "support/clock.h"
-#include "support/process.h"
 #include "worker/events.h"
 #include "worker/worker.h"
 
@@ -26,11 +24,7 @@ typedef struct supervisor {
     child worker;
     const point *at; /* with `running`, the cases that a fault would cost; NULL at first */
     variant_set running;
-    char *step;
-    case_status failing; /* with `failure`, what the running step has already reported */
-    char *failure;
-    check_attempt retry; /* with `inputs`, what a failure now leads to */
-    input_variation inputs;
+    running_step step;
     char *activity;
     size_t results;
     bool has_gpu;
@@ -107,9 +101,6 @@ static void on_begin(supervisor *self, const cJSON *message) {
     self->at = point_of(self, message);
     variant_set_free(&self->running);
     self->running = variant_set_from_json(json_get(message, "variants"));
-    self->retry = ATTEMPT_PLAIN;
-    self->failing = STATUS_OK;
-    text_replace(&self->step, json_text(message, "step"));
     free(self->activity);
     self->activity = case_id(self->at, self->running.items[0]);
 }
@@ -119,22 +110,6 @@ static void tell_if_failed(supervisor *self, const case_result *each) {
         progress_say(&self->session->progress, "%s: %s: %s", each->id, STATUS_NAMES[each->status],
                      each->note != NULL ? each->note : "");
     }
-}
-
-/* Returns whether the failure leads to another attempt. The first one's reason is kept, in case it
- * turns out to stand. */
-static bool try_again(const supervisor *self, case_result *each, case_status status,
-                      const char *reason) {
-    if (self->retry == ATTEMPT_PLAIN) {
-        return false;
-    }
-    if (each->attempt == ATTEMPT_PLAIN) {
-        each->first_failure = status;
-        text_replace(&each->note, reason);
-    }
-    each->attempt = self->retry;
-    each->inputs = self->inputs;
-    return true;
 }
 
 static bool take_result(supervisor *self, case_result *each, const cJSON *message, problem *error) {
@@ -167,10 +142,10 @@ static bool on_result(supervisor *self, const cJSON *message, problem *error) {
     case_result sent;
     case_init(&sent, "");
     bool ok = fields_from_json(&CASE_FIELDS, message, &sent, error);
-    self->failing = STATUS_OK;
     self->results++;
     self->any_failed |= case_failed(&sent);
-    if (ok && (sent.status == STATUS_OK || !try_again(self, each, sent.status, sent.note))) {
+    if (ok && (sent.status == STATUS_OK ||
+               !running_step_retries(&self->step, each, sent.status, sent.note))) {
         ok = take_result(self, each, message, error);
     }
     case_free(&sent);
@@ -183,6 +158,7 @@ static bool on_result(supervisor *self, const cJSON *message, problem *error) {
 static bool on_message(supervisor *self, const cJSON *message, problem *error) {
     const settings *options = &self->task->options;
     self->deadline = countdown_start(options->timeout + options->budget);
+    running_step_follow(&self->step, message);
     switch ((event_kind)json_number(message, "event")) {
     case EVENT_READY:
         return on_ready(self, message, error);
@@ -196,18 +172,12 @@ static bool on_message(supervisor *self, const cJSON *message, problem *error) {
     case EVENT_BEGIN:
         on_begin(self, message);
         break;
-    case EVENT_FAILING:
-        self->failing = (case_status)json_number(message, "status");
-        text_replace(&self->failure, json_text(message, "note"));
-        break;
-    case EVENT_RETRY:
-        self->retry = (check_attempt)json_number(message, "attempt");
-        self->inputs = (input_variation)json_number(message, "inputs");
-        break;
     case EVENT_RESULT:
         return on_result(self, message, error);
     case EVENT_DONE:
         self->done = true;
+        break;
+    default:
         break;
     }
     return true;
@@ -240,22 +210,13 @@ static bool listen_to_worker(supervisor *self, problem *error) {
 }
 
 static bool charge_fault(supervisor *self, problem *error) {
-    bool late = !self->worker.ended;
-    char *cause = late ? text_format("ran past the timeout of %g s", self->task->options.timeout)
-                       : process_describe_end(self->worker.wait_status);
-    if (self->step != NULL) {
-        text_append(&cause, " ", "in %s", self->step);
-    }
-    case_status status = late ? STATUS_TIMEOUT : STATUS_CRASHED;
-    if (self->failing > STATUS_OK) {
-        status = self->failing;
-        text_append(&self->failure, "; ", "the step went on, and %s", cause);
-        text_replace(&cause, self->failure);
-    }
+    char *cause = NULL;
+    case_status status =
+        running_step_fault(&self->step, &self->worker, self->task->options.timeout, &cause);
     size_t charged = 0;
     for (size_t i = 0; i < self->running.count; i++) {
         case_result *each = case_of(self, self->at, self->running.items[i]);
-        if (each->status <= STATUS_OK && try_again(self, each, status, cause)) {
+        if (each->status <= STATUS_OK && running_step_retries(&self->step, each, status, cause)) {
             self->results++;
         } else if (each->status <= STATUS_OK) {
             each->status = status;
@@ -265,8 +226,8 @@ static bool charge_fault(supervisor *self, problem *error) {
         }
     }
     self->session->progress.done += charged;
-    bool ok = charged + self->results > 0 ||
-              LACKING(error, "a worker %s before its first case", late ? "hung" : cause);
+    bool ok = charged + self->results > 0 || LACKING(error, "a worker %s before its first case",
+                                                     self->worker.ended ? cause : "hung");
     free(cause);
     return ok;
 }
@@ -322,8 +283,7 @@ bool supervise_job(session *owner, const job *task, bool *failed, problem *error
     supervisor self = {.session = owner, .task = task, .deadline = countdown_start(GRACE_SECONDS)};
     bool ok = owner->in_process ? work_here(&self, error) : work_in_child(&self, error);
     *failed = !self.done || self.any_failed;
-    free(self.step);
-    free(self.failure);
+    running_step_free(&self.step);
     variant_set_free(&self.running);
     free(self.activity);
     return ok;

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "driver/interrupt.h"
+#include "driver/running_step.h"
 #include "support/clock.h"
 #include "support/memory.h"
-#include "support/process.h"
 
 static const double POLL_SECONDS = 0.1;
 static const double READING_SECONDS = 0.2;
@@ -28,11 +28,7 @@ typedef struct exchange {
     bool is_first; /* that this worker gets */
     bool is_ready;
     double began; /* when the worker reached the variant, or 0 */
-    char *step;
-    case_status failing; /* with `failure`, what the running step has already reported */
-    char *failure;
-    check_attempt retry; /* with `inputs`, what a failure now leads to */
-    input_variation inputs;
+    running_step step;
     cJSON *result;
 } exchange;
 
@@ -144,17 +140,8 @@ static bool send_request(trial_worker *self, const case_result *known, exchange 
 
 /* ---- Its messages ------------------------------------------------------------------------ */
 
-static void on_begin(exchange *talk, const cJSON *message) {
-    text_replace(&talk->step, json_text(message, "step"));
-    talk->failing = STATUS_OK;
-    talk->retry = ATTEMPT_PLAIN;
-    if (talk->step == NULL) {
-        talk->began = clock_seconds();
-        talk->timeout = talk->wanted->timeout;
-    }
-}
-
 static bool on_message(trial_worker *self, exchange *talk, const cJSON *message, problem *error) {
+    running_step_follow(&talk->step, message);
     switch ((event_kind)json_number(message, "event")) {
     case EVENT_READY:
         talk->is_ready = true;
@@ -168,15 +155,10 @@ static bool on_message(trial_worker *self, exchange *talk, const cJSON *message,
                     json_text(message, "message"));
         return false;
     case EVENT_BEGIN:
-        on_begin(talk, message);
-        break;
-    case EVENT_FAILING:
-        talk->failing = (case_status)json_number(message, "status");
-        text_replace(&talk->failure, json_text(message, "note"));
-        break;
-    case EVENT_RETRY:
-        talk->retry = (check_attempt)json_number(message, "attempt");
-        talk->inputs = (input_variation)json_number(message, "inputs");
+        if (talk->step.name == NULL) {
+            talk->began = clock_seconds();
+            talk->timeout = talk->wanted->timeout;
+        }
         break;
     case EVENT_RESULT:
         talk->result = must_have(cJSON_Duplicate(message, true));
@@ -208,18 +190,8 @@ static bool listen_to_worker(trial_worker *self, exchange *talk, problem *error)
 
 /* Makes a result of the worker's death, or of its silence. */
 static bool charge_fault(const trial_worker *self, exchange *talk, problem *error) {
-    bool late = !self->process.ended;
-    char *cause = late ? text_format("ran past the timeout of %.3g s", talk->timeout)
-                       : process_describe_end(self->process.wait_status);
-    if (talk->step != NULL) {
-        text_append(&cause, " ", "in %s", talk->step);
-    }
-    case_status status = late ? STATUS_TIMEOUT : STATUS_CRASHED;
-    if (talk->failing > STATUS_OK) {
-        status = talk->failing;
-        text_append(&talk->failure, "; ", "the step went on, and %s", cause);
-        text_replace(&cause, talk->failure);
-    }
+    char *cause = NULL;
+    case_status status = running_step_fault(&talk->step, &self->process, talk->timeout, &cause);
     talk->result = must_have(cJSON_CreateObject());
     json_set_text(talk->result, "status", STATUS_NAMES[status]);
     json_set_text(talk->result, "note", cause);
@@ -237,17 +209,9 @@ static case_status status_of(const exchange *talk) {
 
 /* A check tries again after a failure that an untimed step may explain, as in a run. */
 static bool try_again(const exchange *talk, case_result *known) {
-    case_status status = status_of(talk);
-    if (talk->wanted->pass != PASS_CHECK || talk->retry == ATTEMPT_PLAIN || status == STATUS_OK) {
-        return false;
-    }
-    if (known->attempt == ATTEMPT_PLAIN) {
-        known->first_failure = status;
-        text_replace(&known->note, json_text(talk->result, "note"));
-    }
-    known->attempt = talk->retry;
-    known->inputs = talk->inputs;
-    return true;
+    return talk->wanted->pass == PASS_CHECK && status_of(talk) != STATUS_OK &&
+           running_step_retries(&talk->step, known, status_of(talk),
+                                json_text(talk->result, "note"));
 }
 
 static bool take_result(const exchange *talk, case_result *known, problem *error) {
@@ -287,8 +251,7 @@ bool trial_worker_measure(trial_worker *self, const measurement *wanted, case_re
         ok = ok && listen_to_worker(self, &talk, error) &&
              (interrupted() || conclude(self, &talk, known, &again, error));
         cJSON_Delete(talk.result);
-        free(talk.step);
-        free(talk.failure);
+        running_step_free(&talk.step);
     }
     return ok;
 }
