@@ -30,6 +30,26 @@ static size_t label_step(const text_list *values, size_t columns) {
     return 1 + (values->count * (widest + 1) * columns - 1) / LABEL_CHARACTERS;
 }
 
+/* A number's label may be left out, but nobody can guess a text's. */
+static bool panels_fit(const tuned_case *self, const panels *shown) {
+    bool fit = true;
+    for (size_t i = 0; i < shown->count; i++) {
+        const tuning_parameter *each = &self->parameters->items[shown->parameters[i]];
+        fit &= strlen(each->name) * shown->columns <= LABEL_CHARACTERS &&
+               (self->parameters->types[shown->parameters[i]] != VALUE_TEXT ||
+                label_step(&each->values, shown->columns) == 1);
+    }
+    return fit;
+}
+
+/* Long values tend to differ at their ends. */
+static char *value_label(const char *value) {
+    size_t length = strlen(value);
+    return length <= MAX_LABEL_LENGTH
+               ? text_copy(value)
+               : text_format("...%s", value + length - (MAX_LABEL_LENGTH - strlen("...")));
+}
+
 /* The tics of all panels are in one array, and those of panel i start at first_tic[i]. */
 static void write_panels(FILE *data, const tuned_case *self, const panels *shown) {
     size_t total = 0;
@@ -50,7 +70,7 @@ static void write_panels(FILE *data, const tuned_case *self, const panels *shown
         plot_number_at(data, "first_tic", i, (double)tic + 1);
         size_t step = label_step(&each->values, shown->columns);
         for (size_t at = 0; at < each->values.count; at += step) {
-            char *text = text_format("%.*s", MAX_LABEL_LENGTH, each->values.items[at]);
+            char *text = value_label(each->values.items[at]);
             plot_tic(data, "value", tic++, (double)at + 1, text);
             free(text);
         }
@@ -87,6 +107,9 @@ static int write_chart(FILE *data, const tuning *owner, const tuned_case *self) 
         return 0;
     }
     shown.columns = shown.count == 4 ? 2 : shown.count < MAX_COLUMNS ? shown.count : MAX_COLUMNS;
+    while (shown.columns > 1 && !panels_fit(self, &shown)) {
+        shown.columns--;
+    }
     write_panels(data, self, &shown);
     fputs("$data << END\n# ns; jitter; is the best; is the default; the one panel in which it "
           "differs from the best; its value in each panel\n",

@@ -180,6 +180,7 @@ static void each_case_gets_a_chart(void **state) {
     const char *chart = read_file("t/charts/large_x-y_n_8_a_b_0_5_T_f32.svg");
     assert_contains(chart, ">register<");
     assert_contains(chart, ">1e5<");
+    assert_contains(chart, ">...AD_WARP_TRANSPOSE<");
     assert_contains(chart, "the times of 12 trials");
 }
 

@@ -148,7 +148,7 @@ WM_TUNING("large", "x-y",
                          {"b", "1:1000"},
                          {"register", "1:1000"},
                          {"rate", "1.0,0.5"},
-                         {"word", "-x,1e5"}},
+                         {"word", "-x,1e5,BLOCK_LOAD_WARP_TRANSPOSE"}},
           .constraints = {"a <= b"});
 
 WM_SUITE(names, .axes = {{"n", "8"}}, .setup = setup, .reference = twice,
