@@ -66,7 +66,7 @@ void point_space_close(point_space *self) {
 enum { DRAWS = 1 << 14, MIN_VALID_DRAWS = DRAWS / 256 };
 
 /* A position has 32 bits, so a parameter is halved at most that often. */
-enum { MAX_PARTS = 1 << 23, MAX_WAITING = 32 * WM_MAX_PARAMETERS + 1 };
+enum { MAX_PARTS = 1 << 22, MAX_WAITING = 32 * WM_MAX_PARAMETERS + 1 };
 
 /* The configurations whose positions are all between these. */
 typedef struct space_part {
