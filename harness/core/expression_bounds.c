@@ -1,6 +1,7 @@
 /* Evaluates a parsed expression over ranges of values, by interval arithmetic. */
 #include <math.h>
 
+#include "core/expression.h"
 #include "core/expression_step.h"
 
 /* It contains every result that is defined. */

@@ -2,7 +2,7 @@
 #ifndef CORE_EXPRESSION_STEP_H
 #define CORE_EXPRESSION_STEP_H
 
-#include "core/expression.h"
+#include "core/values.h"
 
 typedef enum operation {
     PUSH_CONSTANT,
@@ -39,7 +39,10 @@ typedef struct expression_step {
 
 enum { MAX_EXPRESSION_DEPTH = 64 };
 
+struct expression_value;
+
 /* The result of a binary step. NaN stands for one that C leaves undefined. */
-double expression_combine(const expression_step *step, expression_value a, expression_value b);
+double expression_combine(const expression_step *step, struct expression_value a,
+                          struct expression_value b);
 
 #endif
