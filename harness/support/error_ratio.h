@@ -67,6 +67,8 @@ HOST_AND_DEVICE double bits_to_double(wm_type type, uint64_t bits) {
         return (double)(int64_t)bits;
     case WM_F16:
     case WM_BF16:
+    case WM_F8_E4M3:
+    case WM_F8_E5M2:
         return half_to_double(type, (uint16_t)bits);
     case WM_F32:
         memcpy(&single, &word, sizeof single);

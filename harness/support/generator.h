@@ -96,6 +96,11 @@ HOST_AND_DEVICE void generator_store(const generator_spec *spec, void *data, uin
     case WM_BF16:
         ((uint16_t *)data)[index] = half_from_double(spec->type, generator_real(spec, index));
         break;
+    case WM_F8_E4M3:
+    case WM_F8_E5M2:
+        ((uint8_t *)data)[index] =
+            (uint8_t)half_from_double(spec->type, generator_real(spec, index));
+        break;
     case WM_F32:
         ((float *)data)[index] = (float)generator_real(spec, index);
         break;

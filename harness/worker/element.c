@@ -18,6 +18,8 @@ static const element_type TYPES[] = {
     [WM_BF16] = {2, true, 1.6e-2, -0x1.FEp127, 0x1.FEp127},
     [WM_F32] = {4, true, 1e-5, -FLT_MAX, FLT_MAX},
     [WM_F64] = {8, true, 1e-12, -DBL_MAX / 2, DBL_MAX / 2},
+    [WM_F8_E4M3] = {1, true, 0.125, -448, 448},
+    [WM_F8_E5M2] = {1, true, 0.25, -57344, 57344},
 };
 
 const element_type *element_type_of(wm_type type) {
@@ -53,6 +55,9 @@ long double element_read(wm_type type, const void *data, size_t index) {
     case WM_F16:
     case WM_BF16:
         return wm_from_half(type, ((const uint16_t *)data)[index]);
+    case WM_F8_E4M3:
+    case WM_F8_E5M2:
+        return wm_from_half(type, ((const uint8_t *)data)[index]);
     case WM_F32:
         return ((const float *)data)[index];
     case WM_F64:
@@ -70,7 +75,9 @@ bool elements_hold_nan(wm_type type, const void *data, size_t count) {
         }
     } else if (TYPES[type].is_real) {
         for (size_t i = 0; i < count; i++) {
-            found |= isnan(type == WM_F32 ? ((const float *)data)[i] : ((const double *)data)[i]);
+            found |= isnan(type == WM_F32   ? ((const float *)data)[i]
+                           : type == WM_F64 ? ((const double *)data)[i]
+                                            : half_to_double(type, ((const uint8_t *)data)[i]));
         }
     }
     return found;

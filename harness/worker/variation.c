@@ -103,6 +103,9 @@ static void halve(wm_type type, void *data, size_t count) {
             ((float *)data)[i] /= 2;
         } else if (type == WM_F64) {
             ((double *)data)[i] /= 2;
+        } else if (element_type_of(type)->size == 1) {
+            ((uint8_t *)data)[i] =
+                (uint8_t)half_from_double(type, half_to_double(type, ((uint8_t *)data)[i]) / 2);
         } else {
             ((uint16_t *)data)[i] =
                 half_from_double(type, half_to_double(type, ((uint16_t *)data)[i]) / 2);

@@ -49,8 +49,25 @@ static void values_beyond_the_range_keep_their_sign(void **state) {
     }
 }
 
+static void fp8_has_its_published_values(void **state) {
+    (void)state;
+    assert_near(half_to_double(WM_F8_E4M3, 0x7E), 448, 0);
+    assert_near(half_to_double(WM_F8_E4M3, 0xF8), -256, 0);
+    assert_near(half_to_double(WM_F8_E4M3, 0x01), 0x1p-9, 0);
+    assert_true(isnan(half_to_double(WM_F8_E4M3, 0x7F)));
+    assert_int_equal(half_from_double(WM_F8_E4M3, 500), 0x7F);
+    for (uint16_t bits = 0; bits < 256; bits++) {
+        double wide = half_to_double(WM_F16, (uint16_t)(bits << 8));
+        assert_true(isnan(wide) ? isnan(half_to_double(WM_F8_E5M2, bits))
+                                : half_to_double(WM_F8_E5M2, bits) == wide &&
+                                      half_from_double(WM_F8_E5M2, wide) == bits);
+        assert_int_equal(half_from_double(WM_F8_E4M3, half_to_double(WM_F8_E4M3, bits)), bits);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(fp8_has_its_published_values),
         TEST(a_bf16_is_the_upper_half_of_a_float),
         TEST(an_f16_has_the_limits_of_binary16),
         TEST(between_any_two_neighbors_the_nearer_wins_and_a_tie_goes_to_even),

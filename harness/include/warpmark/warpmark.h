@@ -183,7 +183,9 @@ typedef enum wm_type {
     WM_F16 = 8,
     WM_BF16 = 9,
     WM_F32 = 10,
-    WM_F64 = 11
+    WM_F64 = 11,
+    WM_F8_E4M3 = 12,
+    WM_F8_E5M2 = 13
 } wm_type;
 
 /* Buffers are declared in setup, with `count` in elements. The harness owns them, aligns them to
@@ -251,7 +253,8 @@ WM_API void *wm_scratch(wm_case *c, size_t bytes);
  * another seed while the inputs hold the values of a second setup. */
 WM_API double wm_random(const wm_case *c, uint32_t sequence, uint64_t index);
 
-/* Between double and the bits of WM_F16 or WM_BF16, for references in C. Rounds to nearest. */
+/* Between double and the bits of WM_F16, WM_BF16 or an fp8 type, for references in C. Rounds to
+ * nearest. */
 WM_API double wm_from_half(wm_type type, uint16_t bits);
 WM_API uint16_t wm_to_half(wm_type type, double value);
 
@@ -271,9 +274,9 @@ WM_API void wm_cuda(wm_case *c, int error);
 /* ---- Checking ---------------------------------------------------------------------------- */
 
 /* An element passes if |value - expected| <= relative * |expected| + absolute. By default
- * integers must be equal; `relative` is 1e-12 for F64, 1e-5 for F32, 2e-3 for F16 and 1.6e-2 for
- * BF16; and `absolute` is `relative` times the median magnitude of the expected values
- * that are not 0. */
+ * integers must be equal; `relative` is 1e-12 for F64, 1e-5 for F32, 2e-3 for F16, 1.6e-2 for
+ * BF16, 0.125 for E4M3 and 0.25 for E5M2; and `absolute` is `relative` times the median magnitude
+ * of the expected values that are not 0. */
 WM_API void wm_tolerance(wm_case *c, const char *name, double relative, double absolute);
 
 /* Lets a NaN pass where the reference has one. Otherwise no NaN passes. */
