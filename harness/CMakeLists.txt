@@ -6,7 +6,7 @@ warpmark_find_libraries(REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS
      support/*.c cubin/*.c stats/*.c core/*.c results/*.c history/*.c explain/*.c compare/*.c
      report/*.c report/charts/*.c report/page/*.c worker/*.c driver/*.c ab/*.c bisect/*.c nsight/*.c tune/*.c
-     tuner/*.c cli/*.c)
+     tuner/*.c cli/*.c python/*.c)
 set(libraries warpmark::cjson warpmark::csv stdc++ m ${CMAKE_DL_LIBS} pthread)
 
 # Unit tests link these objects, whose names are all still visible.
@@ -34,6 +34,7 @@ warpmark_embed(warpmark_objects plots.h
 set(project ${PROJECT_SOURCE_DIR}/examples/new)
 warpmark_embed(warpmark_objects project_files.h NEW_CMAKE ${project}/CMakeLists.txt
                NEW_SUITE ${project}/scale.cu NEW_C_SUITE ${project}/scale_c.cu
+               NEW_SCRIPT ${PROJECT_SOURCE_DIR}/examples/python/softmax.py
                NEW_WORKFLOW ${PROJECT_SOURCE_DIR}/scripts/ci/github.yml)
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/page/page)
 warpmark_embed(warpmark_objects page_parts.h PAGE_STYLE ${page}.css PAGE_DRAWING ${page}_drawing.js

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "support/file.h"
+#include "support/memory.h"
+#include "support/shared_cache.h"
 #include "support/subprocess.h"
 
 static bool ask(const ab_program *self, const char *option, subprocess_result *answer,
@@ -16,9 +18,31 @@ static bool ask(const ab_program *self, const char *option, subprocess_result *a
                           error);
 }
 
+/* The server's forks share their references through a cache that must exist before it. */
+static bool start_script(ab_program *self, const char *path, problem *error) {
+    self->path = text_copy(path);
+    self->built_on = BY_WARPMARK;
+    self->server = allocate(1, sizeof *self->server);
+    shared_cache_create();
+    text_list words = {0};
+    text_list_add_words(&words, (const char *const[]){self->interpreter, path, NULL});
+    return fork_server_start(self->server, words, self->folder, error);
+}
+
+void ab_program_free(ab_program *self) {
+    if (self->server != NULL) {
+        fork_server_stop(self->server);
+    }
+    free(self->server);
+    free(self->path);
+}
+
 /* Tries --help first, because Google Benchmark may respond to --version by running every
  * benchmark. */
 bool ab_program_identify(ab_program *self, const char *path, problem *error) {
+    if (path_is_script(path)) {
+        return start_script(self, path, error);
+    }
     bool is_here = strchr(path, '/') == NULL && file_is_program(path);
     self->path = text_format("%s%s", is_here ? "./" : "", path);
     subprocess_result answer = {0};
@@ -44,7 +68,8 @@ char *ab_program_query(const ab_program *self, text_list arguments) {
     text_list_add(&words, self->path);
     text_list_add_all(&words, &arguments);
     text_list_free(&arguments);
-    subprocess_options how = {self->folder, .whole_output = true, .own_group = true};
+    subprocess_options how = {self->folder, .whole_output = true, .own_group = true,
+                              .server = self->server};
     subprocess_result answer;
     problem unused;
     if (!subprocess_run(words, how, &answer, &unused) || subprocess_status(&answer) != EXIT_FINE) {
@@ -107,7 +132,8 @@ bool invocation_take_round(const invocation *self, const ab_program *program, in
                            problem *error) {
     char *log = text_format("%s.log", self->folder);
     subprocess_result end = {0};
-    subprocess_options how = {program->folder, log, self->timeout, .own_group = true};
+    subprocess_options how = {program->folder, log, self->timeout, .own_group = true,
+                              .server = program->server};
     bool ok = subprocess_run(command_for(self, program, round), how, &end, error) &&
               check_exit_status(program, end, log, error);
     free(end.printed);

@@ -4,6 +4,7 @@
 #define AB_PROGRAM_H
 
 #include "results/run.h"
+#include "support/fork_server.h"
 
 typedef enum framework { BY_WARPMARK, BY_GBENCH, BY_NVBENCH } framework;
 
@@ -11,7 +12,9 @@ typedef struct ab_program {
     char *path;
     framework built_on;
     bool is_base;
-    const char *folder; /* its working directory, or NULL */
+    const char *folder;      /* its working directory, or NULL */
+    const char *interpreter; /* if it is a script */
+    fork_server *server;     /* of a script, which then imports its frameworks once */
 } ab_program;
 
 /* How to run the rounds of one program that together make one run. */
@@ -23,8 +26,9 @@ typedef struct invocation {
     double timeout;      /* seconds per round, or 0 for no limit */
 } invocation;
 
-/* Detects the framework that the program is built on. The caller frees self->path. */
+/* Detects the framework that the program is built on. Call ab_program_free afterwards. */
 bool ab_program_identify(ab_program *self, const char *path, problem *error);
+void ab_program_free(ab_program *self);
 
 /* Runs the program with these arguments, which it frees. Returns all that it printed, which the
  * caller frees, or NULL if it did not succeed. */

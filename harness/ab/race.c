@@ -80,6 +80,7 @@ ab_race race_like(const ab_race *model) {
                      .options = text_list_copy(&model->options),
                      .own_options = text_list_copy(&model->own_options),
                      .selection_options = text_list_copy(&model->selection_options),
+                     .interpreters = text_list_copy(&model->interpreters),
                      .timeout = model->timeout,
                      .rounds = model->rounds,
                      .confirming_rounds = model->confirming_rounds,
@@ -88,7 +89,7 @@ ab_race race_like(const ab_race *model) {
 
 void race_free(ab_race *self) {
     for (size_t i = 0; self->targets != NULL && i < self->programs.count; i++) {
-        free(self->targets[i].path);
+        ab_program_free(&self->targets[i]);
     }
     for (size_t i = 0; self->screened != NULL && i < self->programs.count; i++) {
         run_free(&self->screened[i].results);
@@ -110,7 +111,8 @@ void race_free(ab_race *self) {
                           &self->repeated,
                           &self->folders,
                           &self->without_cases,
-                          &self->tables};
+                          &self->tables,
+                          &self->interpreters};
     for (size_t i = 0; i < LENGTH(lists); i++) {
         text_list_free(lists[i]);
     }

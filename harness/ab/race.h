@@ -15,6 +15,7 @@ typedef struct ab_race {
     text_list own_options;       /* options of `run` */
     text_list selection_options; /* --preset and --axis, for the screening */
     text_list tables;            /* for --tuned: none, or one per program, "" for its defaults */
+    text_list interpreters;      /* for scripts: one for all, or one per program */
     double timeout;              /* 0 unless own_options has --timeout */
     int rounds;
     int confirming_rounds;

@@ -43,6 +43,7 @@ bool schedule_prepare(ab_race *self, problem *error) {
     for (size_t i = 0; i < count; i++) {
         self->targets[i].is_base = i == 0;
         self->targets[i].folder = i < self->folders.count ? self->folders.items[i] : NULL;
+        self->targets[i].interpreter = self->interpreters.items[i % self->interpreters.count];
         if (!ab_program_identify(&self->targets[i], self->programs.items[i], error)) {
             return false;
         }

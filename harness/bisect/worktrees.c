@@ -76,6 +76,14 @@ static bool run_build(const worktrees *self, const char *commit, char **failure,
     subprocess_result end;
     bool ok =
         subprocess_run(words, (subprocess_options){tree, log, .own_group = true}, &end, error);
+    /* A script that fails to import is like one that does not build. */
+    if (ok && subprocess_status(&end) == EXIT_FINE && path_is_script(program)) {
+        words = (text_list){0};
+        text_list_add_words(&words,
+                            (const char *const[]){self->interpreter, program, "--version", NULL});
+        free(end.printed);
+        ok = subprocess_run(words, (subprocess_options){tree, log, .own_group = true}, &end, error);
+    }
     if (ok && subprocess_status(&end) != EXIT_FINE) {
         *failure = describe_failure(&end, log);
     } else if (ok && !file_is_program(program)) {

@@ -9,6 +9,7 @@ typedef struct worktrees {
     char *folder;        /* an absolute path */
     const char *command; /* these two are relative to a worktree */
     const char *program;
+    const char *interpreter; /* if that is a script */
 } worktrees;
 
 /* The caller frees these. */

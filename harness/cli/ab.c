@@ -8,7 +8,7 @@
 #include "support/file.h"
 
 /* The first two operands are programs. So are the following ones, up to the first that is not an
- * executable file. */
+ * executable file or a script. */
 static bool read_operands(const request *asked, ab_race *race, problem *error) {
     for (size_t i = 0; i < asked->operands.count; i++) {
         const char *word = asked->operands.items[i];
@@ -19,6 +19,10 @@ static bool read_operands(const request *asked, ab_race *race, problem *error) {
         } else {
             text_list_add(&race->globs, word);
         }
+    }
+    if (asked->interpreters.count > 1 && asked->interpreters.count != race->programs.count) {
+        return BAD_INPUT(error, "give --python once, or once for each of the %zu programs",
+                         race->programs.count);
     }
     return race->programs.count >= 2 ||
            BAD_INPUT(error, "name the base program, and then one or more new ones");
@@ -60,6 +64,8 @@ static bool ab(const catalog *suites, const request *asked, exit_status *status,
 static const option OPTIONS[] = {
     {"--tuned", "FILE.json", OPTION_LIST, offsetof(request, tuned),
      "parameters from `tune`: once for all, or once for each; or `" NO_TABLE "`"},
+    {"--python", "PATH", OPTION_LIST, offsetof(request, interpreters),
+     "the interpreter of scripts: once for all, or once for each"},
     {0},
 };
 
@@ -71,7 +77,8 @@ const command AB_COMMAND = {
     "judges the suspects on fresh pairs. Exits 1 if a case is slower, failed, missing or newly\n"
     "skipped. The programs may be built on warpmark, Google Benchmark or nvbench; arguments\n"
     "after -- are passed to each of them. For nvbench, a GLOB is a benchmark's name. For Google\n"
-    "Benchmark and nvbench, --timeout limits a whole round, and has no default.\n\n" SELECTION_HELP,
+    "Benchmark and nvbench, --timeout limits a whole round, and has no default. A name that ends\n"
+    "in .py is a Python script.\n\n" SELECTION_HELP,
     {SELECTION_OPTIONS, AB_OPTIONS, OPTIONS, VERDICT_OPTIONS, SAMPLING_OPTIONS, WORKER_OPTIONS},
     ab,
 };

@@ -1,6 +1,12 @@
 #include "cli/ab_options.h"
 
 #include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "driver/script.h"
+#include "support/memory.h"
 
 enum { SCREENING_ROUNDS = 6, CONFIRMING_ROUNDS = 20, MAX_ROUNDS = 1000 };
 
@@ -53,8 +59,27 @@ static void keep_repeated_options(const request *asked, ab_race *race) {
     }
 }
 
+/* Programs may run in other folders. A link is not resolved, since that would leave its virtual
+ * environment. */
+static void choose_interpreters(const request *asked, ab_race *race) {
+    char *here = asked->interpreters.count > 0 ? must_have(get_current_dir_name()) : NULL;
+    for (size_t i = 0; i < asked->interpreters.count; i++) {
+        const char *given = asked->interpreters.items[i];
+        bool is_relative = *given != '/' && strchr(given, '/') != NULL;
+        text_list_take(&race->interpreters,
+                       is_relative ? text_format("%s/%s", here, given) : text_copy(given));
+        text_list_take(&race->repeated, text_format("--python=%s", given));
+    }
+    if (race->interpreters.count == 0) {
+        text_list_add(&race->interpreters,
+                      this_script() != NULL ? this_script()->interpreter : "python3");
+    }
+    free(here);
+}
+
 bool choose_race(const request *asked, ab_race *race, problem *error) {
     keep_repeated_options(asked, race);
+    choose_interpreters(asked, race);
     race->rounds = SCREENING_ROUNDS;
     race->confirming_rounds = CONFIRMING_ROUNDS;
     return option_count("--rounds", asked->rounds, 1, MAX_ROUNDS, &race->rounds, error) &&

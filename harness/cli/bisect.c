@@ -27,7 +27,8 @@ static bool read_request(const request *asked, bisection *self, problem *error) 
     if (asked->operands_before_dashes < 2 || asked->operands.count < 2) {
         return BAD_INPUT(error, "name a good commit, and then a later one that is slower");
     }
-    if (asked->build == NULL || asked->built_program == NULL) {
+    if (asked->built_program == NULL ||
+        (asked->build == NULL && !path_is_script(asked->built_program))) {
         return BAD_INPUT(error, "give --build, the command that builds a commit, and --program, "
                                 "the path of what it builds");
     }
@@ -35,7 +36,8 @@ static bool read_request(const request *asked, bisection *self, problem *error) 
         return BAD_INPUT(error,
                          "--program must be a path inside a commit's tree, such as build/bench");
     }
-    self->builds = (worktrees){.command = asked->build, .program = asked->built_program};
+    self->builds = (worktrees){.command = asked->build != NULL ? asked->build : "true",
+                               .program = asked->built_program};
     for (size_t i = 2; i < asked->operands.count; i++) {
         text_list_add(i < asked->operands_before_dashes ? &self->model.globs : &self->model.options,
                       asked->operands.items[i]);
@@ -51,7 +53,8 @@ static bool read_request(const request *asked, bisection *self, problem *error) 
     }
     bool ok = choose_race(&adjusted, &self->model, error);
     free(file);
-    return ok;
+    self->builds.interpreter = ok ? self->model.interpreters.items[0] : NULL;
+    return ok && (asked->interpreters.count <= 1 || BAD_INPUT(error, "give --python once"));
 }
 
 static bool choose_commits(const request *asked, bisection *self, problem *error) {
@@ -128,7 +131,9 @@ static const option OPTIONS[] = {
     {"--build", "COMMAND", OPTION_TEXT, offsetof(request, build),
      "a shell command that builds a commit, in the root of its tree"},
     {"--program", "PATH", OPTION_TEXT, offsetof(request, built_program),
-     "the program that it builds, relative to that root"},
+     "the program that it builds, relative to that root; a script needs no --build"},
+    {"--python", "PATH", OPTION_LIST, offsetof(request, interpreters),
+     "the interpreter of a script"},
     {"--out", "DIR", OPTION_TEXT, offsetof(request, out),
      "for builds and results (default: in ~/.cache/warpmark/bisect)"},
     {"--resume", NULL, OPTION_FLAG, offsetof(request, resume),

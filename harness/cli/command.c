@@ -97,6 +97,7 @@ void request_free(request *asked) {
     text_list_free(&asked->operands);
     text_list_free(&asked->axes);
     text_list_free(&asked->tuned);
+    text_list_free(&asked->interpreters);
     text_list_free(&asked->setting_names);
     text_list_free(&asked->setting_values);
 }

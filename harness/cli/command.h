@@ -18,6 +18,7 @@ typedef struct request {
     text_list tuned;
     text_list setting_names;
     text_list setting_values;
+    text_list interpreters;
     const char *preset;
     const char *out;
     const char *format;
@@ -45,6 +46,7 @@ typedef struct request {
     const char *jobs;
     const char *merge;
     const char *language;
+    bool python;
     bool in_process;
     bool compile_only;
     bool allow_mismatch;

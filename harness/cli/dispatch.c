@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "driver/script.h"
 #include "report/markup.h"
 #include "support/built.h"
+#include "support/fork_server.h"
 #include "support/memory.h"
 #include "worker/protocol.h"
 #include "worker/worker.h"
@@ -75,6 +77,11 @@ static bool dispatch(int count, char **words, exit_status *status, problem *erro
     if (text_equal(first, "--version")) {
         print_version();
         return true;
+    }
+    if (text_equal(first, SERVER_COMMAND) && this_script() != NULL) {
+        /* A fork has neither the threads nor the use of CUDA that decide this. */
+        script_workers();
+        return fork_server_serve(script_fork_command, error);
     }
     catalog suites;
     bool ok = catalog_load(&suites, error) &&

@@ -100,6 +100,23 @@ static bool holds_files(const char *path) {
     return any;
 }
 
+static bool write_cuda_project(const char *folder, const request *asked, const char *source,
+                               problem *error) {
+    char *library = asked->from != NULL ? fetching_lines(asked->from) : finding_lines();
+    bool ok = (library != NULL ||
+               BAD_INPUT(error, "--from: git cannot read a repository at %s", asked->from)) &&
+              folder_make(folder, error) && write_project(folder, library, source, error);
+    free(library);
+    return ok;
+}
+
+static bool write_python_project(const char *folder, const request *asked, problem *error) {
+    return (asked->from == NULL ||
+            BAD_INPUT(error, "--from is not for Python, where pip installs warpmark")) &&
+           write_file(folder, ".", "bench.py", NEW_SCRIPT, error) &&
+           write_file(folder, ".", ".gitignore", "/results/local/\n__pycache__/\n", error);
+}
+
 static bool new_project(const catalog *suites, const request *asked, exit_status *status,
                         problem *error) {
     (void)suites;
@@ -107,35 +124,41 @@ static bool new_project(const catalog *suites, const request *asked, exit_status
     if (asked->operands.count != 1 || *asked->operands.items[0] == '\0') {
         return BAD_INPUT(error, "name one folder for the project");
     }
-    static const char *const LANGUAGES[] = {"c++", "c", NULL};
+    static const char *const LANGUAGES[] = {"c++", "c", "python", NULL};
     static const char *const SOURCES[] = {NEW_SUITE, NEW_C_SUITE};
     size_t language = 0;
-    if (!option_choose("--language", asked->language, LANGUAGES, &language, error)) {
+    if (asked->python && asked->language != NULL && !text_equal(asked->language, "python")) {
+        return BAD_INPUT(error, "--python contradicts --language %s", asked->language);
+    }
+    if (!option_choose("--language", asked->python ? "python" : asked->language, LANGUAGES,
+                       &language, error)) {
         return false;
     }
     const char *folder = asked->operands.items[0];
     if (holds_files(folder)) {
         return BAD_INPUT(error, "%s is not empty; choose another folder", folder);
     }
-    char *library = asked->from != NULL ? fetching_lines(asked->from) : finding_lines();
-    bool ok = (library != NULL ||
-               BAD_INPUT(error, "--from: git cannot read a repository at %s", asked->from)) &&
-              folder_make(folder, error) &&
-              write_project(folder, library, SOURCES[language], error);
+    bool in_python = language == LENGTH(SOURCES);
+    bool ok = in_python ? write_python_project(folder, asked, error)
+                        : write_cuda_project(folder, asked, SOURCES[language], error);
     if (ok) {
         char *quoted = text_for_shell(folder);
-        printf("Wrote a project with one suite, scale.cu. To build and run it:\n\n"
-               "    cd %s\n    cmake -B build\n    cmake --build build\n    build/bench run\n",
-               quoted);
+        printf(
+            in_python
+                ? "Wrote a script with one suite, bench.py. To run it:\n\n    cd %s\n    python "
+                  "bench.py run\n"
+                : "Wrote a project with one suite, scale.cu. To build and run it:\n\n"
+                  "    cd %s\n    cmake -B build\n    cmake --build build\n    build/bench run\n",
+            quoted);
         free(quoted);
     }
-    free(library);
     return ok;
 }
 
 static const option OPTIONS[] = {
-    {"--language", "c++|c", OPTION_TEXT, offsetof(request, language),
-     "write the suite with warpmark.hpp (default), or with warpmark.h"},
+    {"--language", "c++|c|python", OPTION_TEXT, offsetof(request, language),
+     "write the suite with warpmark.hpp (default), with warpmark.h, or as a script"},
+    {"--python", NULL, OPTION_FLAG, offsetof(request, python), "the same as --language python"},
     {"--from", "URL", OPTION_TEXT, offsetof(request, from),
      "take warpmark from this git repository, not from this machine"},
     {0},
@@ -146,7 +169,8 @@ const command NEW_COMMAND = {
     "DIR",
     "write a benchmark project to start from",
     "Writes a CMake project whose program, `bench`, has one checked suite, and a GitHub workflow\n"
-    "that compares each pull request with its base. DIR must be new or empty.",
+    "that compares each pull request with its base. In Python it writes a script, bench.py.\n"
+    "DIR must be new or empty.",
     {OPTIONS},
     new_project,
 };

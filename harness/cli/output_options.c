@@ -25,7 +25,7 @@ const option SAVING_OPTIONS[] = {
 
 void suggest_command(const char *purpose, const request *asked, const char *words,
                      const char *folder) {
-    char *program = text_for_shell(asked->program);
+    char *program = program_for_shell(asked->program);
     char *path = text_for_shell(folder);
     fprintf(stderr, "%s: %s %s %s\n", purpose, program, words, path);
     free(path);

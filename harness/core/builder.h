@@ -19,6 +19,7 @@ struct wm_variant_builder {
     wm_builder *suite;
     char *name;
     bool host;
+    bool follows_inputs; /* it is a host variant wherever setup puts the inputs on the host */
     bound_callback steps[STEP_COUNT]; /* only the variant steps are set */
     wm_parameter *parameters;         /* these and `source` have their strings in suite->texts */
     size_t parameter_count;
@@ -38,7 +39,12 @@ struct wm_builder {
     wm_variant_builder **variants;
     size_t variant_count;
     bool leaves_by_longjmp; /* its steps cannot return a failure */
-    char *mistake;          /* the first misuse of the builder's functions */
+
+    /* A Python call returns its outputs; see python/binding.h. */
+    bool is_python;
+    bound_callback collect;
+    bound_callback discard;
+    char *mistake; /* the first misuse of the builder's functions */
 };
 
 static inline bool step_is_of_variant(wm_step_kind kind) {

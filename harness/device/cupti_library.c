@@ -13,8 +13,8 @@ static void *library;
 /* The library path comes first, so that a bundle uses its own copy. */
 static void *open_library(void) {
     const char *chosen = getenv("WARPMARK_CUPTI");
-    if (chosen != NULL) {
-        return dlopen(chosen, RTLD_NOW);
+    if (chosen != NULL || packaged_cupti != NULL) {
+        return dlopen(chosen != NULL ? chosen : packaged_cupti, RTLD_NOW);
     }
     char *name = text_format("libcupti.so.%d", CUDA_VERSION / 1000);
     void *opened = dlopen(name, RTLD_NOW);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "driver/program.h"
+#include "driver/script.h"
 #include "support/built.h"
 #include "support/clock.h"
 #include "support/file.h"
@@ -58,17 +58,18 @@ static bool was_dirty_at(const char *top, const char *commit, double time) {
     git_run(top, GIT_WORDS("diff", "--name-only", commit, "--"), &changed, &unused);
     bool dirty = false;
     for (size_t i = 0; i < changed.count; i++) {
-        dirty |= written_at(top, changed.items[i]) <= time;
+        dirty |= isinf(time) || written_at(top, changed.items[i]) <= time;
     }
     text_list_free(&changed);
     return dirty;
 }
 
-/* For a program with no record: the state of the repository around it when it was linked. */
+/* For a program with no record: the state of the repository around it when it was linked. A script
+ * is as it is now. */
 static void infer_commit(run_info *info, const char *program) {
     char *folder = file_folder(program);
     char *top = git_first_line(folder, GIT_WORDS("rev-parse", "--show-toplevel"));
-    double linked = written_at(".", program);
+    double linked = this_script() != NULL ? INFINITY : written_at(".", program);
     char *commit = top != NULL ? checked_out_at(top, linked) : NULL;
     if (commit != NULL) {
         char *time = git_first_line(top, GIT_WORDS("log", "-1", "--format=%ct", commit, "--"));

@@ -74,4 +74,4 @@ static bool start_worker(int job_input, int events, pid_t *process, problem *err
 }
 
 static const program_interface EXECUTABLE = {find_file, add_command, start_worker, identify};
-const program_interface *const this_program = &EXECUTABLE;
+const program_interface *this_program = &EXECUTABLE;

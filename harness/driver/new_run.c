@@ -5,7 +5,7 @@
 
 #include "device/profiler.h"
 #include "driver/commit.h"
-#include "driver/program.h"
+#include "driver/script.h"
 #include "support/built.h"
 #include "support/clock.h"
 #include "support/memory.h"
@@ -25,6 +25,11 @@ static void describe_build(run_info *info) {
     info->program_checksum = text_copy(identity.checksum.text);
     info->program_fingerprint = text_copy(identity.fingerprint.text);
     info->toolkit = copy_if_known(wm_built.toolkit);
+    if (this_script() != NULL) {
+        info->frameworks = text_copy(this_script()->frameworks);
+        info->workers = profiler_name() == NULL ? text_copy(script_workers()) : NULL;
+        return;
+    }
     info->cub = copy_if_known(built_cub_version().text);
     info->compilers.c = copy_if_known(wm_built.c_compiler);
     info->compilers.c_flags = copy_if_known(wm_built.c_flags);

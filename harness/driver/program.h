@@ -1,6 +1,4 @@
-/* The program that holds the suites: how to start it again, and what tells it from another. This
- * is all that the driver knows of it, so another kind of program, such as an interpreter with a
- * script, needs only another of these. */
+/* The program that holds the suites: how to start it again, and what tells it from another. */
 #ifndef DRIVER_PROGRAM_H
 #define DRIVER_PROGRAM_H
 
@@ -25,7 +23,7 @@ typedef struct program_interface {
     program_identity (*identify)(void);
 } program_interface;
 
-/* An executable that was linked with the library. */
-extern const program_interface *const this_program;
+/* An executable that was linked with the library, or a script. */
+extern const program_interface *this_program;
 
 #endif

@@ -4,6 +4,7 @@
 #include "core/settings.h"
 #include "report/verdicts.h"
 #include "results/readers.h"
+#include "support/file.h"
 #include "support/memory.h"
 
 static void add_word(char **command, const char *word) {
@@ -106,13 +107,13 @@ char *match_command(const comparison *whole, const match *self) {
     const char *program = info->command.count > 0 ? info->command.items[0] : NULL;
     char *command = NULL;
     if (whole->paired) {
-        add_word(&command, whole->program);
+        command = program_for_shell(whole->program);
         add_word(&command, "ab");
         add_word(&command, self->against->name);
         add_word(&command, self->of->name);
         add_selection(&command, owner, subject);
     } else if (info->source == NULL) {
-        add_word(&command, program != NULL ? program : whole->program);
+        command = program_for_shell(program != NULL ? program : whole->program);
         add_word(&command, "run");
         add_selection(&command, owner, subject);
         add_tuned_table(&command, &info->command);

@@ -92,6 +92,8 @@ static const record_member RUN_MEMBERS[] = {
     {"driver", "cuda", RUN_TEXT(driver.cuda), WORKER | MERGE | EXPLAIN, "driver's CUDA"},
     {NULL, "toolkit", RUN_TEXT(toolkit), MERGE | EXPLAIN, "toolkit"},
     {NULL, "cub", RUN_TEXT(cub), EXPLAIN, "CUB"},
+    {NULL, "frameworks", RUN_TEXT(frameworks), OPTIONAL | MERGE | EXPLAIN, "frameworks"},
+    {NULL, "workers", RUN_TEXT(workers), OPTIONAL | EXPLAIN, "workers"},
     {"compilers", "c", RUN_TEXT(compilers.c), EXPLAIN, "C compiler"},
     {"compilers", "c_flags", RUN_TEXT(compilers.c_flags), EXPLAIN, "C flags"},
     {"compilers", "cuda", RUN_TEXT(compilers.cuda)},

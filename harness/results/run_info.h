@@ -101,6 +101,8 @@ typedef struct run_info {
     char *program_fingerprint;
     char *toolkit;
     char *cub;
+    char *frameworks; /* of a script, with their versions */
+    char *workers;    /* of a script: "forked" or "fresh" */
     struct {
         char *c;
         char *c_flags;

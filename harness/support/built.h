@@ -21,6 +21,9 @@ typedef struct build_record {
 
 extern const build_record wm_built;
 
+/* The CUPTI of a Python environment, which comes before any other but WARPMARK_CUPTI; or NULL. */
+extern char *packaged_cupti;
+
 /* "COMMIT UNIX_TIME", from scripts/cmake/record_commit.cmake; both are empty outside a repository.
  * A program that was built in another way lacks it. */
 extern const char wm_built_commit[] __attribute__((weak));

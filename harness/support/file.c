@@ -19,7 +19,18 @@ bool file_exists(const char *folder, const char *name) {
 }
 
 bool file_is_program(const char *path) {
-    return access(path, X_OK) == 0 && !file_exists(path, ".");
+    return access(path, path_is_script(path) ? R_OK : X_OK) == 0 && !file_exists(path, ".");
+}
+
+bool path_is_script(const char *path) {
+    return text_ends_with(path, ".py");
+}
+
+char *program_for_shell(const char *path) {
+    char *quoted = text_for_shell(path);
+    char *words = text_format("%s%s", path_is_script(path) ? "python " : "", quoted);
+    free(quoted);
+    return words;
 }
 
 bool file_is_empty(const char *path) {

@@ -8,7 +8,13 @@
 #include "support/text.h"
 
 bool file_exists(const char *folder, const char *name);
+
+/* An executable file, or a Python script. */
 bool file_is_program(const char *path);
+bool path_is_script(const char *path);
+
+/* The words that start a program from a shell. The caller frees them. */
+char *program_for_shell(const char *path);
 
 /* Also false if the file does not exist. */
 bool file_is_empty(const char *path);

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/fork_server.h"
 #include "support/memory.h"
 #include "support/process.h"
 
@@ -47,6 +48,14 @@ static int run_into(const text_list *words, subprocess_options how, int log,
     return failure != 0 ? failure : read_printed(log, start, how.whole_output, end);
 }
 
+static int serve_into(const text_list *words, subprocess_options how, int log,
+                      subprocess_result *end) {
+    off_t start = lseek(log, 0, SEEK_END);
+    int failure =
+        fork_server_run(how.server, (const char *const *)words->items + 1, log, &end->wait_status);
+    return failure != 0 ? failure : read_printed(log, start, how.whole_output, end);
+}
+
 bool subprocess_run(text_list words, subprocess_options how, subprocess_result *end,
                     problem *error) {
     const char *log = how.log;
@@ -56,7 +65,7 @@ bool subprocess_run(text_list words, subprocess_options how, subprocess_result *
         log != NULL ? open(log, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666) : process_input("");
     bool ok = output >= 0 || FILE_ERROR(error, "cannot write %s", log != NULL ? log : "a log");
     if (ok) {
-        int failure = run_into(&words, how, output, end);
+        int failure = (how.server != NULL ? serve_into : run_into)(&words, how, output, end);
         close(output);
         ok = failure == 0 ||
              BAD_INPUT(error, "cannot run %s: %s", words.items[0], strerror(failure));

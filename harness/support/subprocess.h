@@ -14,6 +14,8 @@ typedef struct subprocess_options {
     /* It and all that it starts are killed when it ends, or when this process does, even by
      * SIGKILL. It gets no signals from the terminal. */
     bool own_group;
+    /* The program, if it is running already. Then only `log` and `whole_output` apply. */
+    const struct fork_server *server;
 } subprocess_options;
 
 typedef struct subprocess_result {

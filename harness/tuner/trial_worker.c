@@ -34,6 +34,7 @@ typedef struct exchange {
 
 void case_copy_steering(case_result *target, const case_result *source) {
     target->inputs = source->inputs;
+    target->runs_on = source->runs_on;
     target->timer = source->timer;
     text_replace(&target->checksums, source->checksums);
     text_replace(&target->parameters, source->parameters);

@@ -103,7 +103,7 @@ static void measure_sustained(wm_case *c) {
 
 void measure_arithmetic(wm_case *c) {
     const case_result *result = &c->variant.result;
-    if (!c->worker->job->has_rounds || c->worker->profiled || c->variant.declared->host ||
+    if (!c->worker->job->has_rounds || c->worker->profiled || c->space == HOST_MEMORY ||
         isnan(result->flops)) {
         return;
     }

@@ -43,7 +43,7 @@ double buffer_bytes(const buffer *self) {
 double buffers_written_bytes(const wm_case *c) {
     double bytes = 0;
     for (EACH_BUFFER(each, c)) {
-        bytes += each->role == INPUT ? 0 : buffer_bytes(each);
+        bytes += each->role == INPUT || each->is_scratch ? 0 : buffer_bytes(each);
     }
     return bytes;
 }
@@ -93,7 +93,8 @@ uint64_t buffers_checksum(wm_case *c, bool of_outputs) {
     uint64_t on_host = 0;
     bool queued = false;
     for (EACH_BUFFER(each, c)) {
-        queued |= (each->role != INPUT) == of_outputs && add_checksum(c, each, &on_host);
+        queued |= (each->role != INPUT) == of_outputs && !each->is_scratch &&
+                  add_checksum(c, each, &on_host);
     }
     return finish_checksum(c, on_host, queued);
 }
@@ -102,7 +103,7 @@ uint64_t buffers_checksum(wm_case *c, bool of_outputs) {
 
 static bool uses_space(const wm_case *c, memory_space where) {
     for (size_t i = 0; i < c->wanted.count; i++) {
-        if (c->suite->declared->variants[c->wanted.items[i]]->host == (where == HOST_MEMORY)) {
+        if (case_variant_is_host(c, c->wanted.items[i]) == (where == HOST_MEMORY)) {
             return true;
         }
     }

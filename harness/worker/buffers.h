@@ -35,6 +35,7 @@ typedef struct buffer {
     bool kept_on_host;
     bool is_constant;
     bool is_partial;
+    bool is_scratch; /* calls may leave anything in it */
     bool may_be_constant;
     bool has_generator;
     generator_spec generator;

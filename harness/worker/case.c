@@ -15,7 +15,8 @@ void case_open(wm_case *c, const worker_state *worker, const point *at) {
                    .wanted = variant_set_copy(&at->variants),
                    .skip_reasons = allocate(at->suite->variant_names.count, sizeof(char *))};
     for (size_t i = 0; !worker->has_gpu && i < at->variants.count; i++) {
-        if (!at->suite->declared->variants[at->variants.items[i]]->host) {
+        const wm_variant_builder *declared = at->suite->declared->variants[at->variants.items[i]];
+        if (!declared->host && !declared->follows_inputs) {
             variant_set_remove(&c->wanted, at->variants.items[i]);
         }
     }
@@ -51,11 +52,23 @@ void variant_open(wm_case *c, size_t variant) {
                                .work = c->work,
                                .flops_kind = c->flops_kind,
                                .earlier = job_earlier_result(c->worker->job, c->at, variant)};
-    c->space = c->variant.declared->host ? HOST_MEMORY : DEVICE_MEMORY;
+    c->space = case_variant_is_host(c, variant) ? HOST_MEMORY : DEVICE_MEMORY;
     char *id = case_id(c->at, variant);
     case_init(&c->variant.result, id);
     free(id);
-    c->variant.result.metric = metric_of(&c->worker->job->options, c->suite, variant);
+    c->variant.result.runs_on = c->space == HOST_MEMORY ? ON_HOST : ON_GPU;
+    c->variant.result.metric = c->space == HOST_MEMORY
+                                   ? METRIC_WALL
+                                   : metric_of(&c->worker->job->options, c->suite, variant);
+}
+
+bool case_variant_is_host(const wm_case *c, size_t variant) {
+    const wm_variant_builder *declared = c->suite->declared->variants[variant];
+    return declared->host || (declared->follows_inputs && c->inputs_on_host);
+}
+
+const char *case_api_prefix(const wm_case *c) {
+    return c->suite->declared->is_python ? "warpmark." : "wm_";
 }
 
 void variant_drop_marks(wm_case *c) {

@@ -77,6 +77,7 @@ typedef struct variant_run {
     size_t judged_call; /* the one that a wrong output is from, counted from 1 */
     size_t home_set;    /* the inputs that prepare saw */
     bool changes_inputs;
+    bool escapes_gate; /* its work is on a stream that cannot wait there */
 
     verified_outputs verified[INPUT_SETS];
     bool outputs_differ; /* between calls on the same inputs, within the tolerance */
@@ -99,6 +100,7 @@ struct wm_case {
     wm_cost work;
     flops_kind flops_kind;
     user_state state;
+    bool inputs_on_host; /* for variants that follow them */
     bool is_set_up;
     struct cache_settings *cache_before;
 
@@ -144,6 +146,11 @@ void case_close(wm_case *c);
 
 void variant_open(wm_case *c, size_t variant);
 void variant_close(wm_case *c);
+
+bool case_variant_is_host(const wm_case *c, size_t variant);
+
+/* What the suite's language puts before a function such as `in_place`. */
+const char *case_api_prefix(const wm_case *c);
 
 bool case_is_checking(const wm_case *c);
 

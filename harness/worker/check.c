@@ -29,8 +29,8 @@ static void require_same_inputs(wm_case *c) {
     bool changed = buffers_checksum(c, false) != sum;
     for (EACH_BUFFER(each, c)) {
         if (changed && each->role == INPUT && buffer_checksum(c, each) != each->checksum) {
-            case_wrong(c, "changed the input %s; if it should, declare that with wm_in_place",
-                       each->name);
+            case_wrong(c, "changed the input %s; if it should, declare that with %sin_place",
+                       each->name, case_api_prefix(c));
         }
     }
 }
@@ -46,6 +46,7 @@ static void make_guarded_call(wm_case *c, unsigned char poison) {
     make_call(c, poison);
     guards_require_intact(c);
     require_same_inputs(c);
+    case_run_callback(c, &c->suite->declared->collect);
 }
 
 void check_another_call(wm_case *c) {
@@ -205,8 +206,10 @@ static void explain_attempt(wm_case *c) {
     case_result *result = &c->variant.result;
     check_attempt attempt = c->variant.earlier->attempt;
     if (attempt == ATTEMPT_PREPARE) {
-        case_warn(result, "prepare works on the inputs, and that work is not timed; move it into "
-                          "the call, or declare the input with wm_constant");
+        case_warn(result,
+                  "prepare works on the inputs, and that work is not timed; move it into "
+                  "the call, or declare the input with %sconstant",
+                  case_api_prefix(c));
     } else if (attempt == ATTEMPT_SETUP) {
         text_append(
             &result->note, "; ",

@@ -19,6 +19,9 @@ static const double EVENTS_OFFSET_SHARE = 0.03;
 static const double MAX_TRACING_SHARE = 0.1;
 enum { MANY_RECORDS = 8, MANY_UNGATED_RECORDS = 256 };
 
+/* A framework takes this many times as long as C to launch the same work. */
+static const double PYTHON_LAUNCH_FACTOR = 20;
+
 /* A wait for an idle device returns well within this. */
 static const double IDLE_WAIT_NS = 15000;
 
@@ -120,9 +123,11 @@ static bool cpu_dwarfs_gpu(const gpu_caller *caller, const observation *seen) {
     const worker_state *worker = caller->c->worker;
     double gpu = worker->tracing && (!caller->gated || seen->span > seen->events) ? seen->span
                                                                                   : seen->events;
-    return worker->tracing_api
-               ? seen->cpu > 3 * gpu + MIN_CPU_NS + TRACED_CALL_NS * (double)seen->use.calls
-               : seen->cpu > 5 * gpu + MIN_UNTRACED_CPU_NS;
+    double allowed = worker->tracing_api ? MIN_CPU_NS + TRACED_CALL_NS * (double)seen->use.calls
+                                         : MIN_UNTRACED_CPU_NS;
+    return seen->cpu >
+           (worker->tracing_api ? 3 : 5) * gpu +
+               allowed * (caller->c->suite->declared->is_python ? PYTHON_LAUNCH_FACTOR : 1);
 }
 
 static double events_without_tracing(gpu_caller *caller) {

@@ -79,6 +79,20 @@ static void generate_for_host(wm_case *c, buffer *self) {
     }
 }
 
+/* Setup gave only two sets of values. A later set is one of those with its first real value a few
+ * steps nearer to zero, which is enough to change a hash of them. */
+static int make_new(const buffer *self, allocation *target, size_t set) {
+    const value_layout *values = self->is_struct ? NULL : &self->members->values;
+    if (values == NULL || set < INPUT_SETS || !element_type_of(values->type)->is_real) {
+        return 0;
+    }
+    uint64_t bits = value_bits(values, self->saved[set % INPUT_SETS].data, 0);
+    uint64_t magnitude = bits & ((UINT64_C(1) << (8 * values->size - 1)) - 1);
+    bits = magnitude > set ? bits - set : bits + set;
+    return allocation_copy(target,
+                           &(allocation){(char *)&bits, values->size, .space = HOST_MEMORY});
+}
+
 static void fill(wm_case *c, buffer *self, memory_space where) {
     allocation *target = unchanged_copy(self, where);
     const allocation *other =
@@ -89,6 +103,7 @@ static void fill(wm_case *c, buffer *self, memory_space where) {
         generate(c, self, where);
     } else if (self->varies) {
         case_cuda(c, allocation_copy(target, &self->saved[c->input_set % INPUT_SETS]));
+        case_cuda(c, make_new(self, target, c->input_set));
     } else {
         case_cuda(c, other->data != NULL ? allocation_copy(target, other)
                                          : allocation_fill(target, 0));
@@ -127,7 +142,8 @@ void inputs_commit(wm_case *c) {
             !on_device) {
             case_fail(c, "setup never filled the input %s, and zeros hide faults", each->name);
         }
-        if (each->role != INPUT && each->member_count == 0 && !case_has_step(c, WM_STEP_CHECK)) {
+        if (each->role != INPUT && each->member_count == 0 && !each->is_scratch &&
+            !case_has_step(c, WM_STEP_CHECK)) {
             case_fail(c, "the structs of %s have no member to compare; declare them with wm_member",
                       each->name);
         }

@@ -175,9 +175,9 @@ static bool trace_one_call(wm_case *c) {
 
 bool inspect_variant(wm_case *c) {
     record_work(c);
-    if (c->variant.declared->host) {
+    if (c->space == HOST_MEMORY) {
         record_host_phases(c);
         return false;
     }
-    return c->worker->tracing_api && trace_one_call(c);
+    return (c->worker->tracing_api && trace_one_call(c)) || c->variant.escapes_gate;
 }

@@ -83,8 +83,10 @@ static void change_inputs_after_reset(wm_case *c) {
 
 static void probe_reset(wm_case *c) {
     if (c->variant.earlier->attempt == ATTEMPT_RESET || reset_leaves_the_answer(c)) {
-        case_warn(&c->variant.result, "reset works on the inputs, and that work is not timed; move "
-                                      "it into the call, or use wm_in_place or wm_constant");
+        case_warn(&c->variant.result,
+                  "reset works on the inputs, and that work is not timed; move "
+                  "it into the call, or use %sin_place or %sconstant",
+                  case_api_prefix(c), case_api_prefix(c));
     } else if (c->variant.changes_inputs) {
         change_inputs_after_reset(c);
     }
@@ -103,13 +105,15 @@ static double time_one_call(wm_case *c) {
  * shared GPU a few calls are faster than the rest by chance, so the repeats count by their median.
  */
 static void probe_memory_of_inputs(wm_case *c) {
-    enum { MIN_TRIES = 3, MAX_TRIES = 15, SLACK_NS = 15000 };
+    enum { MIN_TRIES = 3, MAX_TRIES = 15, SLACK_NS = 15000, PYTHON_SLACK_NS = 200000 };
+    /* Loading the values takes an interpreter out of the CPU's caches. */
+    double slack = c->suite->declared->is_python ? PYTHON_SLACK_NS : SLACK_NS;
     double factor = c->space == HOST_MEMORY ? 8 : 1.5;
     double first = INFINITY;
     double again = 0;
     double repeats[MAX_TRIES];
     double end = clock_seconds() + PROBE_SECONDS;
-    for (size_t tries = 0; tries < MAX_TRIES && first > factor * again + SLACK_NS &&
+    for (size_t tries = 0; tries < MAX_TRIES && first > factor * again + slack &&
                            (tries < MIN_TRIES || clock_seconds() < end);
          tries++) {
         inputs_load(c, INPUT_SETS + 1 + tries);
@@ -118,7 +122,7 @@ static void probe_memory_of_inputs(wm_case *c) {
         again = median_of(repeats, tries + 1);
     }
     inputs_load(c, OWN_INPUTS);
-    if (first > factor * again + SLACK_NS) {
+    if (first > factor * again + slack) {
         case_warn(&c->variant.result,
                   "a call on new input values takes %s by the host's clock, and one on the same "
                   "values again %s; it may remember results",

@@ -16,12 +16,13 @@ const case_result *job_earlier_result(const job *self, const point *at, size_t v
 
 /* Only what steers a worker, and only where there is some. */
 static void add_earlier(cJSON *array, const case_result *known) {
-    if (known->inputs == INPUTS_UNKNOWN && known->parameters == NULL) {
+    if (known->inputs == INPUTS_UNKNOWN && known->parameters == NULL && known->runs_on != ON_HOST) {
         return;
     }
     cJSON *item = json_append_object(array);
     json_set_text(item, "case", known->id);
     json_set_number(item, "inputs", known->inputs);
+    json_set_number(item, "runs_on", known->runs_on);
     json_set_number(item, "timer", known->timer);
     json_set_number(item, "attempt", known->attempt);
     json_set_number(item, "first_failure", known->first_failure);
@@ -33,6 +34,7 @@ static void add_earlier(cJSON *array, const case_result *known) {
 static void read_earlier(const cJSON *item, run *earlier) {
     case_result *known = run_add(earlier, json_text(item, "case"));
     known->inputs = (input_variation)json_number(item, "inputs");
+    known->runs_on = (processor)json_number(item, "runs_on");
     known->timer = (case_timer)json_number(item, "timer");
     known->attempt = (check_attempt)json_number(item, "attempt");
     known->first_failure = (case_status)json_number(item, "first_failure");

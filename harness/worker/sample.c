@@ -85,8 +85,8 @@ static void require_work(wm_case *c, traced_call call) {
         case_skip(c, "the outputs are empty, so there is no GPU work to time");
     }
     if (call.count == 0) {
-        case_fail(
-            c, "the call did no work on the GPU; mark the variant .host, or use the wall metric");
+        case_fail(c, "the call did no work on the GPU; mark the variant %s, or use the wall metric",
+                  c->suite->declared->is_python ? "host=True" : ".host");
     }
 }
 
@@ -210,6 +210,19 @@ static void measure(wm_case *c, double call_ns) {
         case_drop_samples(&c->variant.result);
         c->variant.result.gated = GATED_NO;
     }
+}
+
+bool sample_for(wm_case *c, double seconds) {
+    sampler self = sampler_for(c, 0);
+    double start = clock_seconds();
+    for (double batch = MIN_SAMPLES; batch >= 1 && !gate_has_failed(&self.gpu);) {
+        sample_batch(&self, (size_t)batch);
+        batch = fmin((double)self.calls * (seconds / (clock_seconds() - start) - 1), MAX_BATCH);
+    }
+    if (gate_has_failed(&self.gpu)) {
+        case_drop_samples(&c->variant.result);
+    }
+    return c->variant.result.round_count > 0;
 }
 
 /* Never behind the gate: a first launch loads its module, which waits for the device. */

@@ -11,4 +11,8 @@ double warm_up(wm_case *c);
  * out not to hold, it adds none and marks the result as not gated. */
 void sample_variant(wm_case *c);
 
+/* Takes samples for this long, however stable they are. Returns false, with none, if the gate does
+ * not hold. */
+bool sample_for(wm_case *c, double seconds);
+
 #endif

@@ -1,5 +1,6 @@
 #include "worker/step.h"
 
+#include <locale.h>
 #include <stdlib.h>
 
 #include "device/device.h"
@@ -89,16 +90,24 @@ static void record_exception(wm_case *c, const char *type, const char *what) {
 }
 
 void case_run_step(wm_case *c, wm_step_kind kind) {
-    const bound_callback *found = find_step(c, kind);
     c->step = kind;
+    case_run_callback(c, find_step(c, kind));
+}
+
+/* Python takes the encoding of its files from the thread's locale. */
+void case_run_callback(wm_case *c, const bound_callback *found) {
     if (found->callback == NULL) {
         return;
     }
+    locale_t own = c->suite->declared->is_python ? uselocale(LC_GLOBAL_LOCALE) : (locale_t)0;
     c->in_callback = !c->suite->declared->leaves_by_longjmp;
     wm_status returned = callback_run(found->callback, c, found->user, record_exception);
+    if (own != (locale_t)0) {
+        uselocale(own);
+    }
     c->in_callback = false;
     if (returned != WM_OK || c->outcome != STATUS_OK) {
-        leave(c, status_of(returned), text_format("%s gave no reason", STEP_NAMES[kind]));
+        leave(c, status_of(returned), text_format("%s gave no reason", STEP_NAMES[c->step]));
     }
 }
 

@@ -25,6 +25,9 @@ bool case_has_step(const wm_case *c, wm_step_kind kind);
 /* Runs the step, if there is one, and fails if it does. */
 void case_run_step(wm_case *c, wm_step_kind kind);
 
+/* The same for a callback that belongs to the latest step. */
+void case_run_callback(wm_case *c, const bound_callback *found);
+
 /* Fails unless the case is in the given step. */
 void case_require_step(wm_case *c, wm_step_kind kind, const char *function);
 

@@ -129,7 +129,8 @@ static _Noreturn void report_difference(wm_case *c, const buffer *output,
     const char *expected = output->expected[c->input_set].data + value_offset(values, index);
     value_label name = value_name(output, member, index);
     if (values->size >= 4 && (element_is_filled(values->size, result, 0, POISON) ||
-                              element_is_filled(values->size, result, 0, FIRST_POISON))) {
+                              (element_type_of(values->type)->is_real &&
+                               element_is_filled(values->size, result, 0, FIRST_POISON)))) {
         case_wrong(c, "left %s unwritten (%zu of %zu elements differ)", name.text, differing,
                    (size_t)values->count);
     }

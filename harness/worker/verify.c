@@ -133,6 +133,7 @@ void verify_call(wm_case *c) {
     if (!case_can_judge(c) || c->worker->job->pass == PASS_CAPTURE) {
         return;
     }
+    case_run_callback(c, &c->suite->declared->collect);
     bool differs = c->variant.outputs_differ;
     if (differs && verify_on_device(c)) {
         return;

@@ -29,21 +29,29 @@ static bool has_variant(const job *self, const point *at,
 }
 
 static bool runs_on_gpu(const job *self, const point *at, size_t variant) {
-    (void)self;
-    return !at->suite->declared->variants[variant]->host;
+    const wm_variant_builder *declared = at->suite->declared->variants[variant];
+    return !declared->host &&
+           !(declared->follows_inputs && job_earlier_result(self, at, variant)->runs_on == ON_HOST);
+}
+
+/* A script's inputs may be on the GPU even for a variant that says it is a host variant. */
+static bool may_use_gpu(const job *self, const point *at, size_t variant) {
+    return runs_on_gpu(self, at, variant) ||
+           (at->suite->declared->is_python && at->suite->declared->variants[variant]->host);
 }
 
 static bool is_timed_by_cupti(const job *self, const point *at, size_t variant) {
-    return metric_of(&self->options, at->suite, variant) == METRIC_GPU &&
+    return runs_on_gpu(self, at, variant) &&
+           metric_of(&self->options, at->suite, variant) == METRIC_GPU &&
            job_earlier_result(self, at, variant)->timer != TIMED_BY_EVENTS;
 }
 
-static bool needs_gpu(const job *self) {
-    bool needed = false;
+static bool has_case(const job *self, bool (*test)(const job *, const point *, size_t)) {
+    bool found = false;
     for (size_t i = 0; i < self->cases.count; i++) {
-        needed |= has_variant(self, &self->cases.points[i], runs_on_gpu);
+        found |= has_variant(self, &self->cases.points[i], test);
     }
-    return needed;
+    return found;
 }
 
 /* The check pass always looks for the GPU, to record it. A round has GPU variants only if that
@@ -55,12 +63,13 @@ static bool open_gpu(worker_state *worker, problem *reason) {
         worker->has_gpu = count_open(task, reason);
         return worker->has_gpu;
     }
-    if (!checking && !needs_gpu(task)) {
+    if (!checking && !has_case(task, may_use_gpu)) {
         return true;
     }
     device_state state = device_open((int)task->options.device, reason);
     worker->has_gpu = state == DEVICE_READY;
-    return worker->has_gpu || (state == DEVICE_ABSENT && checking && !task->require_gpu);
+    return worker->has_gpu || (state == DEVICE_ABSENT &&
+                               (checking ? !task->require_gpu : !has_case(task, runs_on_gpu)));
 }
 
 static bool start_cupti(worker_state *worker, problem *error) {
@@ -102,7 +111,7 @@ static bool describe_gpu(worker_state *worker, run_info *environment, problem *e
         return false;
     }
 
-    if (worker->job->measure_ceilings && !worker->profiled && needs_gpu(worker->job)) {
+    if (worker->job->measure_ceilings && !worker->profiled && has_case(worker->job, runs_on_gpu)) {
         device_measure_ceilings(&environment->ceilings);
     }
     bool ok = worker->job->pass != PASS_CHECK || choose_timer(worker, environment, error);

@@ -28,7 +28,7 @@ static void halves_round_to_the_nearest_even(void **state) {
 
 static void uniform_values_fill_their_bounds_and_no_more(void **state) {
     (void)state;
-    for (int type = WM_I8; type <= WM_F64; type++) {
+    for (int type = WM_I8; type <= WM_F8_E5M2; type++) {
         const element_type *element = element_type_of((wm_type)type);
         double low = element->min < 0 ? -3 : 1;
         generator_spec spec;
