@@ -1,0 +1,116 @@
+"""A point that is set up: its arguments, and what its reference returns and changes."""
+
+import inspect
+import json
+import math
+import re
+from dataclasses import asdict
+from typing import Any
+
+from . import _engine, _results
+from ._arguments import Arguments, buffer_name
+from ._case import Case, Outcome, summarize
+from ._declarations import Declaration, Function, Reference
+from ._frameworks import seed_all, waits_for_jax
+from ._results import Output
+
+
+def parameters_of(function: Function) -> list[inspect.Parameter]:
+    """A function of an extension has no signature."""
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):
+        return []
+
+
+def make_inputs(case: Case, declared: Declaration) -> Any:
+    seed = int(case.call("wm_random", 0, 0) * 2**31)
+    axes = {a.name: a.read(case.call("wm_axis_text", a.name).decode()) for a in declared.axes}
+    if declared.inputs is None:
+        return None
+    taken = parameters_of(declared.inputs)
+    names = {each.name for each in taken}
+    if any(each.kind == each.VAR_KEYWORD for each in taken):
+        names |= set(axes)
+    try:
+        seed_all(seed)
+        return declared.inputs(**{k: v for k, v in {"seed": seed, **axes}.items() if k in names})
+    except (AssertionError, RuntimeError, ImportError) as error:
+        if case.device is None and re.search(r"cuda|nvidia|gpu", str(error), re.IGNORECASE):
+            raise Outcome(_engine.SKIPPED, f"no GPU: {summarize(error)}") from error
+        raise
+
+
+def argument_names(declared: Declaration) -> list[str]:
+    first = declared.reference or declared.variants[0]
+    return [p.name for p in parameters_of(first.function) if p.kind <= p.POSITIONAL_OR_KEYWORD]
+
+
+class Point:
+    def __init__(self, case: Case, declared: Declaration) -> None:
+        self.arguments = Arguments(make_inputs(case, declared), argument_names(declared))
+        places = self.arguments.places()
+        if True in places and case.device is None:
+            raise Outcome(_engine.SKIPPED, "no GPU that this build of warpmark can use")
+        self.on_host = True not in places if places else case.device is None
+        case.call("wm_script_place_inputs", self.on_host)
+        self.arguments.declare(case)
+        self.outputs: list[Output] = []
+        if declared.reference is not None:
+            self.declare_outputs(case, declared.reference)
+        self.arguments.drop_originals()
+
+    def call_reference(self, case: Case, reference: Reference) -> Any:
+        positional, keywords = self.arguments.bind(case, self.on_host)
+        result = reference.function(*positional, **keywords)
+        waits_for_jax(result)
+        case.call("wm_script_wait")
+        return result
+
+    def inspect_reference(self, case: Case, reference: Reference) -> dict[str, Any]:
+        buffers = self.arguments.buffers
+        before = [case.call("wm_script_checksum", each.name) for each in buffers]
+        result = self.call_reference(case, reference)
+        changed = [
+            each
+            for each, checksum in zip(buffers, before, strict=True)
+            if case.call("wm_script_checksum", each.name) != checksum
+        ]
+        taken = set(self.arguments.buffer_names)
+        parts = _results.parts_of(result)
+        outputs = [_results.describe(buffer_name(path, taken), value) for path, value in parts]
+        _results.poison(case, result)
+        for each in changed:
+            each.fill(case)
+        return {"changed": [each.name for each in changed], "outputs": list(map(asdict, outputs))}
+
+    def declare_outputs(self, case: Case, reference: Reference) -> None:
+        """Only the first worker runs the reference to learn what they are."""
+        known = case.call("wm_script_recall")
+        found = json.loads(known) if known else self.inspect_reference(case, reference)
+        case.call("wm_script_remember", json.dumps(found))
+        self.outputs = [Output(**each) for each in found["outputs"]]
+        if not self.outputs and not found["changed"]:
+            raise Outcome(_engine.ERROR, "the reference returns nothing, and changes no argument")
+        for output in self.outputs:
+            output.declare(case)
+        for buffer in self.arguments.buffers:
+            if buffer.name in found["changed"] and buffer.role != "output":
+                case.call("wm_in_place", buffer.name)
+            elif buffer.name not in found["changed"] and buffer.role in ("in_place", "output"):
+                case.call("wm_script_scratch", buffer.name)
+        tolerances = [
+            math.nan if each is None else each for each in (reference.rtol, reference.atol)
+        ]
+        for name in [*found["changed"], *(each.name for each in self.outputs)]:
+            case.call("wm_script_tolerance", name, *tolerances)
+            if reference.equal_nan:
+                case.call("wm_allow_nan", name)
+            if reference.allow_constant:
+                case.call("wm_allow_constant", name)
+        if not self.on_host:
+            case.call("wm_reference_on_device")
+
+    def results_on_host(self, case: Case, function: str) -> Any:
+        parts = tuple(each.on_host(case.call(function, each.name)) for each in self.outputs)
+        return parts[0] if len(parts) == 1 else parts

@@ -1,0 +1,129 @@
+"""The script as a warpmark program, and the runs that it stores."""
+
+import faulthandler
+import gc
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Iterable, Sequence
+from ctypes import c_char_p
+from types import FrameType, TracebackType
+from typing import Any, NamedTuple, NoReturn
+
+from . import _engine, _modules
+from ._declarations import undeclared
+from ._engine import library
+from ._steps import declare
+
+# JAX would take most of the GPU's memory, and Inductor's processes would run beside the samples.
+ENVIRONMENT = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "TORCHINDUCTOR_COMPILE_THREADS": "1"}
+
+
+class Script(NamedTuple):
+    path: str
+    command: list[str]  # that starts it again
+
+
+def main_script() -> Script | None:
+    module = sys.modules["__main__"]
+    path = getattr(module, "__file__", None)
+    if path is None or not os.path.isfile(path):
+        return None
+    spec = getattr(module, "__spec__", None)
+    words = ["-m", spec.name] if spec is not None else [os.path.abspath(path)]
+    return Script(path, [sys.executable, *words])
+
+
+def c_list(texts: Iterable[str]) -> Any:
+    items = [*map(os.fsencode, texts), None]
+    return (c_char_p * len(items))(*items)
+
+
+def flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if stream is not None:
+            stream.flush()
+
+
+def fork() -> int:
+    try:
+        # The library has counted the threads, and a fork with others only starts processes.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return os.fork()
+    except OSError:
+        return -1
+
+
+def hash_triton() -> None:
+    """Each process that launches a Triton kernel would otherwise hash all of Triton first."""
+    key = getattr(sys.modules.get("triton.runtime.cache"), "triton_key", None)
+    if key is not None:
+        key()
+
+
+def run_command(script: Script | None, words: Sequence[str]) -> int:
+    for name, value in ENVIRONMENT.items():
+        os.environ.setdefault(name, value)
+    while undeclared:
+        declare(undeclared.pop(0))
+    library().wm_script_set_cupti(_modules.find_cupti())
+    if words and words[0] in ("run", "tune", "serve"):
+        hash_triton()
+    sources = _modules.users_files() | ({os.path.realpath(script.path)} if script else set())
+    described = _engine.Script(
+        os.fsencode(os.path.abspath(script.path)) if script else None,
+        os.fsencode(sys.executable),
+        c_list(script.command if script else []),
+        c_list(sorted(sources)),
+        _engine.encode(_modules.framework_versions()),
+        _engine.Fork(fork),
+        _engine.Flush(flush),
+    )
+    arguments = c_list([script.path if script else "warpmark", *words])
+    # A collection in a fork would otherwise copy every page that holds an object.
+    gc.freeze()
+    faulthandler.enable(2)
+    flush()
+    # Python's handler would leave Ctrl-C waiting until the command has ended.
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        return int(library().wm_script_main(described, len(arguments) - 1, arguments))
+    finally:
+        if handler is signal.default_int_handler:
+            signal.signal(signal.SIGINT, handler)
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Runs a command on the script's suites, by default the one on the command line, and exits."""
+    own = sys.argv[1:]
+    is_internal = own[:1] in (["worker"], ["serve"]) or own[:2] == ["profile", "--tool=none"]
+    sys.exit(run_command(main_script(), own if arguments is None or is_internal else arguments))
+
+
+def load(run: str | os.PathLike[str]) -> list[dict[str, Any]]:
+    """A stored run's cases, each as a row of timings.csv with numbers as numbers."""
+    answer = library().wm_script_load(os.fsencode(run))
+    return list(_engine.read_answer(answer, ValueError)["cases"])
+
+
+def exit_2_on_exception() -> None:
+    """Status 1 says that a case failed, so a script that calls main() must not end with it."""
+    frame: FrameType | None = sys._getframe()
+    while frame is not None and frame.f_globals.get("__name__") != "__main__":
+        frame = frame.f_back
+    if frame is None or hasattr(sys, "ps1") or sys.flags.inspect:
+        return
+    if not {"warpmark", "main"} <= set(frame.f_code.co_names):
+        return
+    earlier = sys.excepthook
+
+    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        earlier(kind, error, trace)
+        if issubclass(kind, Exception):
+            sys.exit(2)
+
+    sys.excepthook = hook

@@ -1,0 +1,169 @@
+"""A declared suite as the steps that the library calls."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from . import _engine, _results
+from ._case import Case, Outcome, as_callback, summarize
+from ._declarations import Declaration, Variant
+from ._engine import encode, library
+from ._frameworks import framework_of, reset_compiler, waits_for_jax
+from ._point import Point
+from ._tree import leaves
+
+
+class PreparedVariant:
+    """It lasts from a variant's first step until its release."""
+
+    def __init__(self, case: Case, variant: Variant, point: Point) -> None:
+        self.on_host = bool(case.call("wm_script_is_host"))
+        positional, keywords = point.arguments.bind(case, self.on_host, variant.framework)
+        parameters = {
+            each.name: each.read(case.call("wm_parameter_text", each.name).decode())
+            for each in variant.parameters
+        }
+        if variant.prepare is not None:
+            made = variant.prepare(*positional, **keywords, **parameters)
+            if made is not None:
+                positional, keywords = list(made) if isinstance(made, tuple) else [made], {}
+        self.call = functools.partial(variant.function, *positional, **keywords, **parameters)
+        given = [leaf for _, leaf in leaves([positional, keywords], "")]
+        self.modules = [each for each in given if callable(getattr(each, "zero_grad", None))]
+        self.leaves = [
+            each
+            for each in given
+            if framework_of(each) and getattr(each, "requires_grad", False) and each.is_leaf
+        ]
+        self.result: Any = None
+        self.is_collected = True
+        self.uses_jax = True  # until the first call shows otherwise
+
+    def run(self, case: Case) -> None:
+        self.result = self.call()
+        self.is_collected = False
+        if self.uses_jax:
+            self.uses_jax = waits_for_jax(self.result)
+            if self.uses_jax:
+                case.call("wm_script_ungate")
+
+    def collect(self, case: Case, point: Point) -> None:
+        if self.is_collected:
+            return
+        self.is_collected = True
+        for path, value in _results.parts_of(self.result) if self.on_host else ():
+            framework = framework_of(value)
+            if framework is not None and framework.on_device(value):
+                reason = f"{path} is on the GPU, which a host variant does not wait for"
+                raise Outcome(_engine.ERROR, f"{reason}; mark the variant host=False")
+        _results.store(case, self.result, point.outputs, not self.on_host)
+
+    def discard(self, case: Case, point: Point) -> None:
+        if point.outputs:
+            _results.poison(case, self.result)
+        self.result = None
+        self.is_collected = True
+        for leaf in self.leaves:
+            leaf.grad = None
+        for module in self.modules:
+            module.zero_grad()
+
+
+class Steps:
+    point: Point
+
+    def __init__(self, declared: Declaration) -> None:
+        self.declared = declared
+        self.prepared: PreparedVariant | None = None
+
+    def setup(self, case: Case) -> None:
+        self.point = Point(case, self.declared)
+
+    def teardown(self, _case: Case) -> None:
+        del self.point
+        reset_compiler()
+
+    def reference(self, case: Case) -> None:
+        assert self.declared.reference is not None
+        result = self.point.call_reference(case, self.declared.reference)
+        _results.store(case, result, self.point.outputs, not self.point.on_host)
+        _results.poison(case, result)
+
+    def check(self, case: Case) -> None:
+        assert self.declared.check is not None
+        results = [self.point.results_on_host(case, each) for each in ("wm_host", "wm_expected")]
+        positional, keywords = self.point.arguments.bind(case, on_host=True)
+        try:
+            verdict = self.declared.check(*results, *positional, **keywords)
+        except AssertionError as error:
+            raise Outcome(_engine.WRONG, summarize(error)) from error
+        if verdict is not None and not verdict:
+            raise Outcome(_engine.WRONG, "the check returned False")
+
+    def prepare(self, variant: Variant, case: Case) -> None:
+        self.prepared = PreparedVariant(case, variant, self.point)
+
+    # Without a prepare of the user's, the library must see none: it excuses a stale result by one.
+    def call(self, variant: Variant, case: Case) -> None:
+        if self.prepared is None:
+            self.prepared = PreparedVariant(case, variant, self.point)
+        self.prepared.run(case)
+
+    def collect(self, case: Case) -> None:
+        if self.prepared is not None:
+            self.prepared.collect(case, self.point)
+
+    def discard(self, case: Case) -> None:
+        if self.prepared is not None:
+            self.prepared.discard(case, self.point)
+
+    def release(self, case: Case) -> None:
+        self.discard(case)
+        self.prepared = None
+        reset_compiler()
+
+
+def declare_variant(builder: int, steps: Steps, variant: Variant) -> None:
+    def bound(step: Callable[[Variant, Case], None]) -> Any:
+        return as_callback(functools.partial(step, variant))
+
+    engine = library()
+    added = engine.wm_builder_add_variant(builder, encode(variant.name), bound(steps.call), None)
+    engine.wm_variant_set_step(added, _engine.RELEASE, as_callback(steps.release), None)
+    if variant.prepare is not None:
+        engine.wm_variant_set_step(added, _engine.PREPARE, bound(steps.prepare), None)
+    if variant.host is None:
+        engine.wm_script_follow_inputs(added)
+    engine.wm_variant_set_host(added, bool(variant.host))
+    for each in variant.parameters:
+        default = encode(variant.defaults[each.name]) if each.name in variant.defaults else None
+        parameter = _engine.Parameter(encode(each.name), encode(each.notation), default)
+        engine.wm_variant_add_parameter(added, parameter)
+    for constraint in variant.constraints:
+        engine.wm_variant_add_constraint(added, encode(constraint))
+
+
+def declare(declared: Declaration) -> None:
+    if declared.check is not None and declared.reference is None:
+        raise ValueError(f"suite {declared.name} has a check, which needs a reference")
+    engine = library()
+    description = encode(declared.description) if declared.description is not None else None
+    builder = engine.wm_builder_create(encode(declared.name), description)
+    for axis in declared.axes:
+        engine.wm_builder_add_axis(builder, _engine.Axis(encode(axis.name), encode(axis.notation)))
+    for points in declared.points:
+        engine.wm_builder_add_points(builder, encode(points))
+    engine.wm_builder_set_metric(builder, declared.metric == "wall")
+    steps = Steps(declared)
+    for kind, step, exists in (
+        (_engine.SETUP, steps.setup, True),
+        (_engine.TEARDOWN, steps.teardown, True),
+        (_engine.REFERENCE, steps.reference, declared.reference is not None),
+        (_engine.CHECK, steps.check, declared.check is not None),
+    ):
+        if exists:
+            engine.wm_builder_set_step(builder, kind, as_callback(step), None)
+    collect, discard = as_callback(steps.collect), as_callback(steps.discard)
+    engine.wm_script_set_results(builder, collect, discard, None)
+    for variant in declared.variants:
+        declare_variant(builder, steps, variant)
