@@ -1,0 +1,55 @@
+"""The tests run scripts as a user does, with warpmark on PYTHONPATH or installed."""
+
+import ctypes
+import importlib.util
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+SCRIPTS = Path(__file__).parent / "scripts"
+
+
+def require(*modules):
+    for module in modules:
+        if importlib.util.find_spec(module) is None:
+            pytest.skip(f"{module} is not installed")
+
+
+def has_gpu():
+    try:
+        return ctypes.CDLL("libcuda.so.1").cuInit(0) == 0
+    except OSError:
+        return False
+
+
+def require_gpu():
+    if not has_gpu():
+        assert not os.environ.get("WARPMARK_REQUIRE_GPU"), "there is no GPU"
+        pytest.skip("there is no GPU")
+
+
+def python(*words, status=0, **variables):
+    ended = subprocess.run(
+        [sys.executable, *map(str, words)],
+        env=os.environ | variables,
+        capture_output=True,
+        text=True,
+        timeout=400,
+    )
+    assert ended.returncode == status, ended.stdout + ended.stderr
+    return ended
+
+
+def write_script(name, body, main=True):
+    ending = "\nwarpmark.main()\n" if main else "\n"
+    head = "import os, time\nimport numpy as np\nimport warpmark\n"
+    Path(name).write_text(head + textwrap.dedent(body) + ending)
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

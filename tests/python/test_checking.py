@@ -1,0 +1,106 @@
+"""Honest and faulty variants in each framework."""
+
+import pytest
+import warpmark
+from conftest import SCRIPTS, has_gpu, python, require, require_gpu, write_script
+
+
+def run_and_judge(script, runs_on, status=1, **variables):
+    words = ["run", "--rounds=2", "--budget=0.002", "--no-charts", "--out=r"]
+    errors = python(SCRIPTS / script, *words, status=status, **variables).stderr
+    rows = warpmark.load("r")
+    outcomes = {
+        row["case"]: ("warned" if row["warning"] else row["status"], row["warning"], row["note"])
+        for row in rows
+    }
+    unexpected = {k: v for k, v in outcomes.items() if not k.split("/")[1].startswith(v[0])}
+    assert len(rows) > 3 and not unexpected, errors
+    for row in rows:
+        assert (row["median_ns"] is not None) == (row["status"] == "ok"), row
+        if row["variant"].startswith("ok"):
+            assert row["checked"] == "full" and row["other_inputs"] != "fixed", row
+            assert row["runs_on"] == ("host" if row["variant"] == "ok_numpy" else runs_on), row
+    assert "fresh interpreter" not in errors
+    return {row["case"]: row for row in rows}, errors
+
+
+def test_numpy():
+    rows, errors = run_and_judge("on_numpy.py", "host")
+    notes = {row["variant"]: row["note"] for row in rows.values()}
+    assert notes["error_raises"].startswith("ValueError: 100% bad, in two lines (on_numpy.py:")
+    assert 'on_numpy.py", line' in errors and "in error_raises" in errors
+    assert notes["wrong_type"] == "result is float64 [5000], and the reference's is float32 [5000]"
+    assert "changed the input x" in notes["wrong_changes_input"]
+    assert "warpmark.in_place" in notes["wrong_changes_input"]
+    assert "left result[4999] unwritten" in notes["wrong_partly_written"]
+    assert "stale" in notes["wrong_stale"]
+    assert "past the end of x" in notes["wrong_past_the_end"]
+    assert notes["wrong_second"].startswith("result.1.b[0] is -1, expected")
+    assert notes["skipped_by_itself"] == "not today"
+    assert rows["scale/ok_sum/n=5000"]["other_inputs"] == "setup"
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_torch(device):
+    require("torch")
+    if device == "cuda":
+        require_gpu()
+    rows, _ = run_and_judge("on_torch.py", "host" if device == "cpu" else "gpu", DEVICE=device)
+    assert "double/ok_sum/dtype=float8_e4m3fn" in rows
+    if device == "cuda":
+        assert rows["add/ok_triton/n=100000"]["gated"] == "yes"
+        assert rows["add/ok_triton/n=100000"]["launches"] == 1
+        assert "unwritten" in rows["add/wrong_triton_grid/n=100000"]["note"]
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_torch_compile(device):
+    require("torch")
+    if device == "cuda":
+        require_gpu()
+    rows, _ = run_and_judge("on_compile.py", "host" if device == "cpu" else "gpu", 0, DEVICE=device)
+    if device == "cuda":
+        assert rows["gelu/ok_compiled/n=1001"]["launches"] == 1
+        assert rows["gelu/ok_eager/n=1001"]["launches"] == 3
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_jax(device):
+    require("jax")
+    if device == "cuda":
+        require_gpu()
+    rows, _ = run_and_judge("on_jax.py", "host" if device == "cpu" else "gpu", JAX_PLATFORMS=device)
+    assert rows["fixed/ok_eager"]["other_inputs"] == "altered"
+    assert rows["fixed/ok_eager"]["gated"] == "no"
+
+
+def test_cupy():
+    require("cupy")
+    require_gpu()
+    rows, _ = run_and_judge("on_cupy.py", "gpu")
+    assert rows["scale/ok_raw/n=100000"]["gated"] == "yes"
+
+
+def test_cuda_inputs_are_skipped_without_a_gpu():
+    require("torch")
+    if has_gpu():
+        pytest.skip("there is a GPU")
+    python(SCRIPTS / "on_compile.py", "run", "--no-charts", "--out=r", DEVICE="cuda")
+    assert {(row["status"], row["note"][:7]) for row in warpmark.load("r")} == {
+        ("skipped", "no GPU:")
+    }
+
+
+def test_a_hang_or_a_bad_point_costs_only_its_cases():
+    write_script(
+        "bench.py",
+        """
+        suite = warpmark.Suite("s", n=[-1, 9])
+        suite.inputs(lambda n: np.random.rand(n))
+        suite.reference(lambda x: -x)
+        suite.variant(lambda x: time.sleep(60), name="hangs")
+        suite.variant(np.negative)
+        """,
+    )
+    python("bench.py", "run", "--timeout=2", "--rounds=1", "--no-charts", "--out=r", status=1)
+    assert [row["status"] for row in warpmark.load("r")] == ["error", "error", "timeout", "ok"]

@@ -1,0 +1,257 @@
+"""Each command on a script."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import warpmark
+from conftest import python, require, write_script
+
+QUICK = ["--rounds=2", "--budget=0.002", "--no-charts"]
+
+PACED = """
+    print("imported", file=open(%r, "a"))
+    suite = warpmark.Suite("s", n=[9])
+    suite.inputs(lambda n: np.random.rand(n))
+    suite.reference(lambda x: -x)
+
+    @suite.variant
+    def paced(x):
+        time.sleep(%s)
+        return -x
+"""
+
+
+def write_paced(name, seconds=0.001, more="", main=True):
+    write_script(name, PACED % (os.path.abspath("imports"), seconds) + more, main)
+
+
+def imports():
+    return len(Path("imports").read_text().split())
+
+
+def run_info(folder):
+    return json.loads(Path(folder, "run.json").read_text())
+
+
+def test_rounds_are_forked_from_one_import():
+    write_paced("bench.py", more="    suite.variant(lambda x: print(os.getpid()) or -x, name='p')")
+    ended = python("bench.py", "run", *QUICK, "--out=r")
+    assert imports() == 1
+    assert len({line for line in ended.stderr.split("\n") if line.isdigit()}) == 3
+    assert run_info("r")["workers"] == "forked"
+    assert run_info("r")["frameworks"].startswith("python 3.")
+    assert ", numpy " in run_info("r")["frameworks"]
+
+
+def test_a_script_with_threads_gets_fresh_interpreters():
+    thread = (
+        "    import threading; threading.Thread(target=time.sleep, args=[99], daemon=1).start()"
+    )
+    write_paced("bench.py", more=thread)
+    ended = python("bench.py", "run", *QUICK, "--out=r")
+    assert ended.stderr.count("has started threads before warpmark.main()") == 1
+    assert imports() == 4
+    assert run_info("r")["workers"] == "fresh"
+
+
+@pytest.mark.parametrize("workers", ["forked", "fresh"])
+@pytest.mark.parametrize("calls_main", [True, False])
+def test_the_command_takes_a_script(workers, calls_main):
+    write_paced("my bench.py", main=calls_main)
+    python("-m", "warpmark", "run", "my bench.py", *QUICK, "--out=r", WARPMARK_WORKERS=workers)
+    assert warpmark.load("r")[0]["rounds"] == 2
+    assert python("-m", "warpmark", "my bench.py", "list").stdout == "s/paced/n=9\n"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["bad.py", "run"],
+        ["-m", "warpmark", "run", "bad.py"],
+        ["-m", "warpmark", "ab", "good.py", "bad.py"],
+    ],
+)
+def test_a_script_that_fails_to_import_exits_2(words):
+    write_paced("good.py")
+    write_script("bad.py", "import no_such_module")
+    errors = python(*words, status=2).stderr
+    assert 'bad.py", line 4' in errors and "No module named 'no_such_module'" in errors
+
+
+def test_another_script_keeps_its_exit_status():
+    write_script("other.py", "raise ValueError()", main=False)
+    python("other.py", status=1)
+
+
+@pytest.mark.parametrize(
+    "body, message",
+    [
+        ("warpmark.Suite('s')", "it has no variants"),
+        ("warpmark.Suite('s', n=['a,b'])", "'a,b' cannot be part of a case's id"),
+        ("warpmark.Suite('s', n=[]).variant(abs)", "n"),
+        ("warpmark.Suite('s').variant(lambda: 0)", "with name="),
+        ("warpmark.Suite('s').variant(abs, defaults={'a': 1})", "not a parameter"),
+        ("warpmark.Suite('s').variant(abs, parameters={'a': [1]}, constraints='b > 0')", "'b'"),
+        ("warpmark.Suite('s').reference(abs, rtol=-1)", "not negative"),
+    ],
+)
+def test_a_bad_declaration_exits_2(body, message):
+    write_script("bench.py", body)
+    assert message in python("bench.py", "list", status=2).stderr
+
+
+def test_axes_keep_their_python_values():
+    write_script(
+        "bench.py",
+        """
+        suite = warpmark.Suite(
+            "s", "described", n="2^3", rate=[1e-5, 2], flag=[False], bias=[None], kind=["7"],
+            shape=[(2, 3)], dtype=[np.float16], points=range(4, 5),
+        ).point(rate=1e-5)
+
+        @suite.inputs
+        def inputs(**axes):
+            print(list(axes.values()))
+            warpmark.work(items=axes["n"])
+            return np.ones(1)
+
+        suite.variant(np.negative)
+        """,
+    )
+    ended = python("bench.py", "run", "--axis=points=5", *QUICK, "--out=r")
+    assert "[8, 1e-05, False, None, '7', (2, 3), <class 'numpy.float16'>, 5]" in ended.stderr
+    (row,) = warpmark.load(Path("r"))
+    assert (row["axis.n"], row["axis.shape"], row["items"], row["checked"]) == (8, "2x3", 8, "no")
+
+
+def test_pandas_takes_a_loaded_run():
+    require("pandas")
+    import pandas
+
+    write_paced("bench.py")
+    python("bench.py", "run", *QUICK, "--axis=n=3,4", "--out=r")
+    frame = pandas.DataFrame(warpmark.load("r"))
+    written = pandas.read_csv("r/timings.csv")
+    assert list(frame.columns) == list(written.columns)
+    for column in ("case", "median_ns", "axis.n"):
+        assert list(frame[column]) == list(written[column])
+    with pytest.raises(ValueError, match="cannot read nowhere"):
+        warpmark.load("nowhere")
+
+
+def test_ab_imports_each_script_once():
+    write_paced("old.py", 0.001)
+    write_paced("new.py", 0.02)
+    words = ["ab", "old.py", "new.py", "--budget=0.002", "--out=race", "--format=json"]
+    verdict = json.loads(python("-m", "warpmark", *words, status=1).stdout)["cases"][0]
+    assert verdict["verdict"] == "slower"
+    assert imports() == 2
+
+
+def test_ab_takes_an_interpreter_for_each_side():
+    write_paced("bench.py", 'float(os.environ["PAUSE"])')
+    for name, pause in (("old", 0.001), ("new", 0.02)):
+        Path(name).write_text(f'#!/bin/sh\nPAUSE={pause} exec "{sys.executable}" "$@"\n')
+        Path(name).chmod(0o755)
+    words = ["ab", "bench.py", "bench.py", "--python=./old", "--python=./new", "--budget=0.002"]
+    output = python("-m", "warpmark", *words, status=1).stdout
+    assert "--python=./old --python=./new" in output
+    assert "once for each" in python("-m", "warpmark", *words, "--python=x", status=2).stderr
+
+
+def test_ab_names_a_script_that_never_calls_main():
+    write_paced("old.py", main=False)
+    errors = python("-m", "warpmark", "ab", "old.py", "old.py", status=2).stderr
+    assert "did not reach warpmark.main()" in errors
+
+
+def git(*words):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    return subprocess.check_output(["git", *identity, *words], text=True).strip()
+
+
+def test_bisect_steps_over_a_commit_that_does_not_import():
+    git("init", "-q")
+    write_paced("bench.py", "__import__('pause').SECONDS", "    import pause")
+    commits = []
+    for text in ["0.001", "0.001 + 0", "no_such_name", "0.001", "0.02", "0.02 + 0"]:
+        Path("pause.py").write_text(f"SECONDS = {text}\n")
+        git("add", "bench.py", "pause.py")
+        git("commit", "-qm", text)
+        commits.append(git("rev-parse", "HEAD"))
+    words = ["bisect", commits[0], "HEAD", "--program=bench.py", "--budget=0.002", "--format=json"]
+    found = json.loads(python("-m", "warpmark", *words, "--threshold=100", status=1).stdout)
+    assert [each["commit"] for each in found["culprits"]] == [commits[4]]
+    Path("pause.py").write_text("SECONDS = 0\n")
+    python("bench.py", "run", *QUICK, "--out=r")
+    assert run_info("r")["commit"] == commits[-1] + "-dirty"
+
+
+def test_a_changed_module_is_another_program():
+    write_paced("bench.py", more="    import helper")
+    checksums = set()
+    for text in ("a = 1", "a = 22"):
+        Path("helper.py").write_text(text)
+        python("bench.py", "run", *QUICK, f"--out={text}")
+        checksums.add(run_info(text)["program_checksum"])
+    assert len(checksums) == 2
+
+
+def test_tune_passes_parameters_by_name():
+    write_paced(
+        "bench.py",
+        more="""
+    @suite.variant(parameters={"pause": [0.05, 0.02, 0], "sign": [-1, 1], "loud": [False, True]},
+                   defaults={"pause": 0.02}, constraints="loud == 'False' || sign < 0")
+    def tunable(x, pause, sign, loud):
+        assert loud is False, "too loud"
+        time.sleep(pause)
+        return sign * x
+    """,
+    )
+    words = ["tune", "s/tunable/*", *QUICK, "--out=t", "--format=json"]
+    summary = json.loads(python("bench.py", *words).stdout)
+    assert (summary["trials"], summary["failed"]) == (9, 6)
+    python("bench.py", "run", *QUICK, "--tuned=t/tuned.json", "--out=r")
+    assert warpmark.load("r")[1]["parameters"] == "pause=0 sign=-1 loud=False"
+
+
+def test_profile_makes_its_calls_in_one_process():
+    write_paced("bench.py")
+    ended = subprocess.run(
+        [sys.executable, "bench.py", "profile", "--tool=none", "s"], capture_output=True, text=True
+    )
+    assert ended.returncode == 0 or "built without CUDA" in ended.stderr, ended.stderr
+    assert imports() == 1
+
+
+def test_ctrl_c_leaves_a_run_that_resumes():
+    write_paced("bench.py", "0.2 if os.path.exists('slow') else 0")
+    Path("slow").touch()
+    words = [sys.executable, "bench.py", "run", "--no-charts", "--rounds=99", "--out=r"]
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
+        while not Path("r/run.json").exists() and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        assert f"python {Path.cwd()}/bench.py run --resume --out r" in process.communicate()[1]
+    Path("slow").unlink()
+    python("bench.py", "run", "--resume", "--rounds=2", "--no-charts", "--out=r")
+    assert run_info("r")["complete"]
+
+
+def test_new_writes_a_script_that_runs():
+    require("torch")
+    python("-m", "warpmark", "new", "--python", "project")
+    python("project/bench.py", "run", *QUICK, "--axis=rows=8", "--out=r")
+    assert [row["status"] for row in warpmark.load("r")] == ["ok"] * 4
+
+
+def test_importing_warpmark_imports_no_framework():
+    code = "import sys, warpmark; print({'numpy', 'torch', 'jax', 'cupy'} & set(sys.modules))"
+    assert python("-c", code).stdout == "set()\n"
