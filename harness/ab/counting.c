@@ -50,30 +50,3 @@ void race_count_changes(ab_race *self, const char *folder, const comparison *out
     }
     free(wanted);
 }
-
-static void adopt_counts(run *screened, const run *counted) {
-    if (counted->info.counting_note != NULL) {
-        text_replace(&screened->info.counting_note, counted->info.counting_note);
-    }
-    for (size_t i = 0; i < counted->cases.count; i++) {
-        case_result *own = run_find(screened, counted->cases.items[i]->id);
-        if (own != NULL) {
-            counts_merge(&own->counts, &counted->cases.items[i]->counts);
-        }
-    }
-}
-
-void race_load_counts(ab_race *self, const char *folder) {
-    for (size_t i = 0; i < self->programs.count; i++) {
-        char *path = race_run_folder(folder, i, COUNTING);
-        run counted = {0};
-        problem failure;
-        if (file_exists(path, "run.json") && run_load(path, &counted, &failure)) {
-            adopt_counts(&self->screened[i].results, &counted);
-        } else if (file_exists(path, "run.json")) {
-            text_replace(&self->screened[i].results.info.counting_note, failure.message);
-        }
-        run_free(&counted);
-        free(path);
-    }
-}

@@ -4,14 +4,8 @@
 
 #include "ab/race.h"
 
-/* The suffix of the folder that holds a program's counts. */
-#define COUNTING "-counting"
-
 /* Runs each program once more with --explain, on the GPU cases that are slower or faster, and loads
  * the counts. A program that fails there only leaves its cases uncounted. */
 void race_count_changes(ab_race *self, const char *folder, const comparison *outcome);
-
-/* Adds the counts in the folder, if there are any, to the cases of the screening. */
-void race_load_counts(ab_race *self, const char *folder);
 
 #endif

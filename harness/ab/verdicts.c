@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "ab/counting.h"
 #include "results/store.h"
+#include "support/file.h"
 #include "support/memory.h"
 #include "support/name_index.h"
 
@@ -139,4 +139,31 @@ bool race_judge_suspects(ab_race *self, const char *folder, comparison *outcome,
 bool race_judge_saved(ab_race *self, const char *folder, comparison *outcome, problem *error) {
     return race_judge_screening(self, folder, outcome, error) &&
            race_judge_suspects(self, folder, outcome, error);
+}
+
+static void adopt_counts(run *screened, const run *counted) {
+    if (counted->info.counting_note != NULL) {
+        text_replace(&screened->info.counting_note, counted->info.counting_note);
+    }
+    for (size_t i = 0; i < counted->cases.count; i++) {
+        case_result *own = run_find(screened, counted->cases.items[i]->id);
+        if (own != NULL) {
+            counts_merge(&own->counts, &counted->cases.items[i]->counts);
+        }
+    }
+}
+
+void race_load_counts(ab_race *self, const char *folder) {
+    for (size_t i = 0; i < self->programs.count; i++) {
+        char *path = race_run_folder(folder, i, COUNTING);
+        run counted = {0};
+        problem failure;
+        if (file_exists(path, "run.json") && run_load(path, &counted, &failure)) {
+            adopt_counts(&self->screened[i].results, &counted);
+        } else if (file_exists(path, "run.json")) {
+            text_replace(&self->screened[i].results.info.counting_note, failure.message);
+        }
+        run_free(&counted);
+        free(path);
+    }
 }

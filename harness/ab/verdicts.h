@@ -8,6 +8,12 @@
 /* The suffix of the folder that holds a program's confirmation rounds. */
 #define CONFIRMING "-confirming"
 
+/* The suffix of the folder that holds a program's counts. */
+#define COUNTING "-counting"
+
+/* Adds the counts in the folder, if there are any, to the cases of the screening. */
+void race_load_counts(ab_race *self, const char *folder);
+
 /* The caller frees these. */
 char *race_run_folder(const char *folder, size_t program, const char *suffix);
 char *race_suspect_key(const ab_race *self, const match *each);

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 
 #include "device/context.h"
+#include "device/counting.h"
 #include "device/cupti_profiler.h"
 #include "device/modules.h"
 

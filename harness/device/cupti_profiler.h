@@ -2,7 +2,6 @@
 #ifndef DEVICE_CUPTI_PROFILER_H
 #define DEVICE_CUPTI_PROFILER_H
 
-#include "device/counting.h"
 #include "device/cupti_library.h"
 
 /* These go over a list of functions like CUPTI_FUNCTIONS, whose pointers are in `api`. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "device/context.h"
+#include "device/counting.h"
 #include "device/cupti_profiler.h"
 #include "support/memory.h"
 

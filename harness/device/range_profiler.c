@@ -1,5 +1,6 @@
 /* Hardware counters of a whole call. The caller repeats the call for each pass, so that it can
  * reset buffers and evict the cache in between. */
+#include "device/counting.h"
 #include "device/cupti_profiler.h"
 
 #include <cupti_range_profiler.h>

@@ -1,5 +1,6 @@
 /* Exact counts for each instruction, from kernels that CUPTI patches at their first launch. */
 #include "device/context.h"
+#include "device/counting.h"
 #include "device/cupti_profiler.h"
 
 #include <cupti_sass_metrics.h>

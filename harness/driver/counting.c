@@ -5,7 +5,7 @@
 
 #include "driver/counting_note.h"
 #include "driver/interrupt.h"
-#include "driver/passes.h"
+#include "driver/one_pass.h"
 #include "driver/supervise.h"
 #include "support/memory.h"
 

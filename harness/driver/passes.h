@@ -9,7 +9,4 @@
 /* Returns true also where cases failed, or a signal cut the run short. */
 bool session_run(session *self, problem *error);
 
-/* One pass, over the cases that lack it. */
-bool session_run_pass(session *self, int round, problem *error);
-
 #endif

@@ -3,7 +3,7 @@
 #define RESULTS_COUNTS_H
 
 #include "cubin/instruction_kind.h"
-#include "results/fields.h"
+#include "results/field.h"
 
 /* One of CUPTI's metrics, under its name there. */
 typedef struct counter {
