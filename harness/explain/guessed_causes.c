@@ -47,8 +47,8 @@ static void guess_from_code(const case_pair *self, cause_list *causes, cause fou
     found.is_guess = true;
     found.at = kind != KIND_TENSOR ? if_located(find_line(self, 1U << kind, code_of)) : NULL;
     if (kind == KIND_TENSOR ? slow == 0 && fast > 0 : slow > 2 * fast) {
-        cause_add(causes, found, "%.0f such instructions in its machine code against %.0f", slow,
-                  fast);
+        cause_add(causes, found, "%.0f such instruction%s in its machine code against %.0f", slow,
+                  slow == 1 ? "" : "s", fast);
     }
 }
 

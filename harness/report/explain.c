@@ -71,7 +71,9 @@ static void add_pair(text_list *lines, const explained_pair *pair) {
         text_list_take(
             lines,
             text_format("  %s",
-                        rest != NULL ? rest : "its calls were not inspected, for lack of CUPTI."));
+                        rest != NULL
+                            ? rest
+                            : "its calls were not traced by CUPTI, so nothing is known of them."));
     }
     free(rest);
 }

@@ -151,6 +151,20 @@ static bool read_info(const char *folder, run *self, problem *error) {
     return ok;
 }
 
+/* Without the file, the run is only not counted. */
+static bool check_rows(const char *folder, const char *name, double rows, double expected,
+                       problem *error) {
+    return !(rows < expected) || !file_exists(folder, name) ||
+           BAD_INPUT(error, "%s/%s has %.0f of the run's %.0f rows; it may be cut off", folder,
+                     name, rows, expected);
+}
+
+static bool check_counts(const char *folder, const run *self, problem *error) {
+    count_rows rows = run_count_rows(self);
+    return check_rows(folder, "counters.csv", rows.counters, self->info.counter_count, error) &&
+           check_rows(folder, "lines.csv", rows.lines, self->info.line_count, error);
+}
+
 /* A finished run records how many samples it took, so a file that lost rows is detected. */
 static bool check_whole(const char *folder, const run *self, problem *error) {
     double samples = 0;
@@ -186,5 +200,5 @@ bool read_run_folder(const char *folder, run *self, problem *error) {
            read_file(folder, "phases.csv", &PHASES_CSV, self, error) &&
            read_file(folder, "counters.csv", &COUNTERS_CSV, self, error) &&
            read_file(folder, "lines.csv", &LINES_CSV, self, error) &&
-           check_whole(folder, self, error);
+           check_whole(folder, self, error) && check_counts(folder, self, error);
 }

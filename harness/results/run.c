@@ -201,6 +201,15 @@ void run_group(run *self) {
     free(placed);
 }
 
+count_rows run_count_rows(const run *self) {
+    count_rows rows = {0};
+    for (size_t i = 0; i < self->cases.count; i++) {
+        rows.counters += (double)self->cases.items[i]->counts.counter_count;
+        rows.lines += (double)self->cases.items[i]->counts.line_count;
+    }
+    return rows;
+}
+
 void run_free(run *self) {
     tdestroy(self->index, keep_item);
     for (size_t i = 0; i < self->cases.count; i++) {

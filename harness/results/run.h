@@ -56,6 +56,13 @@ bool run_find_or_add(run *self, const char *id, case_result **found, problem *er
 /* Brings each suite's cases together, and each point's, in the order of their first cases. */
 void run_group(run *self);
 
+/* Of counters.csv and lines.csv. */
+typedef struct count_rows {
+    double counters;
+    double lines;
+} count_rows;
+count_rows run_count_rows(const run *self);
+
 void run_free(run *self);
 
 /* Takes the cases of one suite, or one point, off the front of grouped cases. */

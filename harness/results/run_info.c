@@ -142,6 +142,8 @@ static const record_member RUN_MEMBERS[] = {
     {NULL, "mismatch", RUN_TEXT(mismatch), OPTIONAL},
     {NULL, "case_count", RUN_NUMBER(case_count)},
     {NULL, "sample_count", RUN_NUMBER(sample_count)},
+    {NULL, "counter_count", RUN_NUMBER(counter_count), OPTIONAL},
+    {NULL, "line_count", RUN_NUMBER(line_count), OPTIONAL},
 };
 const record_type RUN_INFO = {sizeof(run_info), RUN_MEMBERS, LENGTH(RUN_MEMBERS)};
 

@@ -147,6 +147,8 @@ typedef struct run_info {
     char *mismatch;
     double case_count;
     double sample_count;
+    double counter_count;
+    double line_count;
 } run_info;
 
 /* What a member of RUN_INFO is used for. */

@@ -122,6 +122,9 @@ static void record_counts(run *self) {
     }
     self->info.case_count = (double)self->cases.count;
     self->info.sample_count = samples;
+    count_rows rows = run_count_rows(self);
+    self->info.counter_count = rows.counters > 0 ? rows.counters : NAN;
+    self->info.line_count = rows.lines > 0 ? rows.lines : NAN;
 }
 
 bool run_save(run *self, const char *folder, problem *error) {

@@ -49,8 +49,23 @@ static void bad_counts_are_refused_with_their_line(void **state) {
     }
 }
 
+static void a_file_that_lost_rows_is_refused(void **state) {
+    (void)state;
+    write_run("lines.csv", LINES "s/a,k,a.cu,1,load,1\ns/a,k,a.cu,2,load,1\n");
+    problem error;
+    assert_true(run_save((run *)load_run("r"), "r", &error));
+    expect_exit(0, "sed -i '$d' r/lines.csv");
+    run loaded = {0};
+    assert_false(run_load("r", &loaded, &error));
+    run_free(&loaded);
+    assert_contains(error.message, "lines.csv has 1 of the run's 2 rows");
+    expect_exit(0, "rm r/lines.csv");
+    assert_int_equal(case_in(load_run("r"), "s/a")->counts.line_count, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(a_file_that_lost_rows_is_refused),
         TEST(counts_read_the_same_from_a_spreadsheet),
         TEST(bad_counts_are_refused_with_their_line),
     };
