@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Measures the Python package: the figures in docs/python.md.
+#
+# Usage: benchmarks/python/measure.sh PROGRAMS OUT [from_c|timers|nsys|rounds]...
+#
+# PROGRAMS is a build made by scripts/test, or a bundle of bench_scale. python3 needs warpmark,
+# PyTorch, Triton and CuPy. NSYS may name Nsight Systems.
+set -euo pipefail
+
+here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+programs=$(realpath "$1")
+mkdir -p "$2"
+cd "$2"
+shift 2
+
+run=(run --require-gpu --no-charts)
+
+measure_from_c() {
+    for cache in cold hot; do
+        "$programs/bench_scale" "${run[@]}" --cache $cache --rounds 3 --out "c-$cache"
+        python3 "$here/scale.py" "${run[@]}" --cache $cache --rounds 3 --out "python-$cache"
+    done
+}
+
+measure_timers() {
+    python3 "$here/timers.py" "${run[@]}" --rounds 3 --out timers
+    python3 "$here/timers.py" do_bench
+}
+
+measure_nsys() {
+    "${NSYS:-nsys}" profile -t cuda -s none --cpuctxsw=none -o timers \
+        python3 "$here/timers.py" "${run[@]}" --rounds 1 --in-process --out profiled >/dev/null
+    "${NSYS:-nsys}" stats -r cuda_gpu_kern_sum -f csv timers.nsys-rep
+}
+
+measure_rounds() {
+    for i in $(seq "${RUNS:-8}"); do
+        python3 "$here/twelve.py" timed "twelve-$i" | tail -n 1 &
+    done
+    wait
+    python3 "$here/twelve.py" coverage twelve-*
+}
+
+for part in "$@"; do
+    echo "== $part"
+    "measure_$part"
+done
