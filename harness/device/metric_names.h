@@ -3,6 +3,7 @@
 #define DEVICE_METRIC_NAMES_H
 
 #include "device/cupti_profiler.h"
+#include "support/text.h"
 
 #include <cupti_profiler_host.h>
 
