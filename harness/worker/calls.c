@@ -53,8 +53,10 @@ size_t call_open_range(wm_case *c, int64_t number) {
     return depth;
 }
 
+/* Where the API is traced, work from another thread counts as late unless this says a call is
+ * running. */
 void call_launch(wm_case *c) {
-    case_run_step(c, WM_STEP_CALL);
+    run_traced(c, WM_STEP_CALL);
 }
 
 double call_timed_on_host(wm_case *c, int64_t number) {

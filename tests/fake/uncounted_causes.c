@@ -31,7 +31,7 @@ static void a_missing_library_is_said_once_and_the_code_gives_a_guess(void **sta
 static void without_cupti_the_run_succeeds_with_no_causes(void **state) {
     (void)state;
     outcome result = expect_exit(0, RUN_WITH("FAKE_MISSING='*libcupti.so*'") "overheads --explain");
-    assert_contains(result.output, "its calls were not inspected");
+    assert_contains(result.output, "its calls were not traced");
     assert_contains(load_run("r")->info.counting_note, "cannot load CUPTI");
     assert_int_equal(count_in(read_file("r/causes.csv"), "\n"), 1);
 }
