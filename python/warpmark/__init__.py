@@ -3,7 +3,8 @@
 from ._arguments import constant, in_place, output
 from ._bench import do_bench
 from ._case import phase, skip, work
-from ._program import exit_2_on_exception, load, main
+from ._program import load, main
+from ._startup import prepare_script
 from ._suite import Suite
 
 __all__ = [
@@ -19,4 +20,4 @@ __all__ = [
     "work",
 ]
 
-exit_2_on_exception()
+prepare_script()

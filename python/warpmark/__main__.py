@@ -6,6 +6,7 @@ import sys
 import traceback
 
 from ._program import Script, run_command
+from ._startup import set_environment
 
 NEED_SUITES = ("list", "check", "run", "tune", "profile")
 
@@ -18,6 +19,7 @@ def take_script(words: list[str]) -> str | None:
 
 def import_script(path: str, words: list[str]) -> None:
     """Runs it as `python PATH WORDS` would, so a script that calls warpmark.main() ends here."""
+    set_environment()
     sys.argv = [path, *words]
     sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
     try:

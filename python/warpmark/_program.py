@@ -8,16 +8,13 @@ import sys
 import warnings
 from collections.abc import Iterable, Sequence
 from ctypes import c_char_p
-from types import FrameType, TracebackType
 from typing import Any, NamedTuple, NoReturn
 
 from . import _engine, _modules
 from ._declarations import undeclared
 from ._engine import library
+from ._startup import set_environment
 from ._steps import declare
-
-# JAX would take most of the GPU's memory, and Inductor's processes would run beside the samples.
-ENVIRONMENT = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "TORCHINDUCTOR_COMPILE_THREADS": "1"}
 
 
 class Script(NamedTuple):
@@ -64,8 +61,7 @@ def hash_triton() -> None:
 
 
 def run_command(script: Script | None, words: Sequence[str]) -> int:
-    for name, value in ENVIRONMENT.items():
-        os.environ.setdefault(name, value)
+    set_environment()
     while undeclared:
         declare(undeclared.pop(0))
     library().wm_script_set_cupti(_modules.find_cupti())
@@ -108,22 +104,3 @@ def load(run: str | os.PathLike[str]) -> list[dict[str, Any]]:
     """A stored run's cases, each as a row of timings.csv with numbers as numbers."""
     answer = library().wm_script_load(os.fsencode(run))
     return list(_engine.read_answer(answer, ValueError)["cases"])
-
-
-def exit_2_on_exception() -> None:
-    """Status 1 says that a case failed, so a script that calls main() must not end with it."""
-    frame: FrameType | None = sys._getframe()
-    while frame is not None and frame.f_globals.get("__name__") != "__main__":
-        frame = frame.f_back
-    if frame is None or hasattr(sys, "ps1") or sys.flags.inspect:
-        return
-    if not {"warpmark", "main"} <= set(frame.f_code.co_names):
-        return
-    earlier = sys.excepthook
-
-    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        earlier(kind, error, trace)
-        if issubclass(kind, Exception):
-            sys.exit(2)
-
-    sys.excepthook = hook

@@ -85,8 +85,8 @@ def test_a_script_that_fails_to_import_exits_2(words):
 
 
 def test_another_script_keeps_its_exit_status():
-    write_script("other.py", "raise ValueError()", main=False)
-    python("other.py", status=1)
+    write_script("other.py", "raise ValueError(os.environ.keys())", main=False)
+    assert "TORCHINDUCTOR_COMPILE_THREADS" not in python("other.py", status=1).stderr
 
 
 @pytest.mark.parametrize(
