@@ -69,6 +69,17 @@ fetch_packages() {
     echo "$prefix/bin"
 }
 
+# Prints an interpreter for the Python tests: WARPMARK_PYTHON, or one with NumPy and no other framework.
+find_python() {
+    local prefix=$toolkit_cache/python
+    if [[ -z ${WARPMARK_PYTHON-} && ! -e $prefix/.complete ]]; then
+        install_packages git python3-venv && python3 -m venv "$prefix" >&2 &&
+            "$prefix/bin/pip" install --quiet numpy pandas pytest >&2 || return 1
+        touch "$prefix/.complete"
+    fi
+    echo "${WARPMARK_PYTHON:-$prefix/bin/python}"
+}
+
 # Prints the path of nvcc in the toolkit of a version.
 fetch_toolkit() {
     local programs
