@@ -23,7 +23,8 @@ struct scale : wm::point {
     }
 };
 
-static auto suite = wm::suite<scale>("scale")
-                        .axis("n", "2^10:2^26:x16")
-                        .variant("twice", [](scale &p) { p.run(); });
+static auto suite =
+    wm::suite<scale>("scale").axis("n", "2^10:2^26:x16").variant("twice", [](scale &p) {
+        p.run();
+    });
 #endif
