@@ -85,7 +85,9 @@ static void close_on_fork(void) {
 
 static _Noreturn void run_forked(const char *const *words, int output) {
     int null = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    dup2(null, STDIN_FILENO);
+    if (null >= 0) {
+        dup2(null, STDIN_FILENO);
+    }
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     close_on_fork();

@@ -12,7 +12,7 @@
 
 static bool read_answer(const fork_server *self, int *number) {
     char line[32];
-    bool answered = fgets(line, sizeof line, self->answers) != NULL;
+    bool answered = self->answers != NULL && fgets(line, sizeof line, self->answers) != NULL;
     *number = answered ? (int)strtol(line, NULL, 10) : 0;
     return answered;
 }
