@@ -121,6 +121,19 @@ static double worst_of_chunk(const comparison_spec *spec, const void *result, co
     return same && !elements_hold_nan(type, result, length) ? 0 : NAN;
 }
 
+/* What the author of a script may not have expected of its reference. */
+static const char *script_hint(const wm_case *c, const buffer *output, const value_layout *values,
+                               const char *expected) {
+    if (!c->suite->declared->is_python) {
+        return "";
+    }
+    if (output->role == IN_PLACE) {
+        return "; the reference changes this argument, so each call must";
+    }
+    bool needs_option = !output->members->allow_nan && elements_hold_nan(values->type, expected, 1);
+    return needs_option ? "; if NaN is right, give the reference equal_nan=True" : "";
+}
+
 static _Noreturn void report_difference(wm_case *c, const buffer *output,
                                         const buffer_member *member, size_t index,
                                         size_t differing) {
@@ -137,10 +150,10 @@ static _Noreturn void report_difference(wm_case *c, const buffer *output,
     if (values->size >= 4 && element_is_filled(values->size, expected, 0, POISON)) {
         case_fail(c, "the reference left %s unwritten", name.text);
     }
-    case_wrong(c, "%s is %s, expected %s (%zu of %zu elements differ)", name.text,
+    case_wrong(c, "%s is %s, expected %s (%zu of %zu elements differ)%s", name.text,
                element_label(values->type, element_read(values->type, result, 0)).text,
                element_label(values->type, element_read(values->type, expected, 0)).text, differing,
-               (size_t)values->count);
+               (size_t)values->count, script_hint(c, output, values, expected));
 }
 
 static void compare_member(wm_case *c, buffer *output, buffer_member *member) {

@@ -11,7 +11,7 @@ from . import _engine
 from ._case import Case, Outcome
 from ._dlpack import View, element_of
 from ._frameworks import FRAMEWORKS, Framework, framework_of
-from ._tree import leaves, map_leaves
+from ._tree import Leaf, leaves, map_leaves
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ DEVICE_ALIGNMENT = 256
 
 
 @dataclass
-class Marked:
+class Marked(Leaf):
     value: Any
     role: str
 
@@ -48,7 +48,7 @@ def buffer_name(path: str, taken: set[str]) -> str:
 
 
 @dataclass
-class Argument:
+class Argument(Leaf):
     """A tensor that `inputs` made."""
 
     path: str
@@ -57,6 +57,14 @@ class Argument:
     framework: Framework
     view: View
     buffer: "Buffer" = field(init=False)
+
+    def view_in(self, buffer_address: int, on_device: bool) -> View:
+        return replace(
+            self.view,
+            address=buffer_address + self.buffer.lead + self.view.address - self.buffer.low,
+            device=self.view.device if on_device else None,
+            owner=None,
+        )
 
 
 @dataclass
@@ -199,26 +207,19 @@ class Arguments:
         self, case: Case, on_host: bool, framework: str | None = None
     ) -> tuple[list[Any], dict[str, Any]]:
         """The positional and keyword arguments, on the buffers as this step has them."""
-        made: dict[View, Any] = {}
+        made: dict[tuple[View, Framework, bool], Any] = {}
 
         def wrap(leaf: Any, _path: str) -> Any:
             if not isinstance(leaf, Argument):
                 return leaf
-            buffer = leaf.buffer
-            on_device = buffer.on_device and not on_host
-            start = case.address(buffer.name, on_device) + buffer.lead
-            view = replace(
-                leaf.view,
-                address=start + leaf.view.address - buffer.low,
-                device=leaf.view.device if on_device else None,
-                owner=None,
-            )
+            on_device = leaf.buffer.on_device and not on_host
+            view = leaf.view_in(case.address(leaf.buffer.name, on_device), on_device)
             wrapper = FRAMEWORKS[framework] if framework is not None else leaf.framework
-            return (
-                made[view]
-                if view in made
-                else made.setdefault(view, wrapper.wrap(view, leaf.value))
-            )
+            # A tensor that is passed twice stays one object.
+            key = (view, wrapper, getattr(leaf.value, "requires_grad", False))
+            if key not in made:
+                made[key] = wrapper.wrap(view, leaf.value)
+            return made[key]
 
         bound = [(name, map_leaves(value, name, wrap)) for name, value in self.values]
         count = self.positional_count

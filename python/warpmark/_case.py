@@ -59,7 +59,7 @@ running = Case(0)
 
 
 def summarize(error: BaseException) -> str:
-    text = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")
+    text = " ".join(" ".join(traceback.format_exception_only(error)).split()).rstrip(":")
     if len(text) > MAX_NOTE_LENGTH:
         text = f"{text[: MAX_NOTE_LENGTH // 2]} ... {text[-MAX_NOTE_LENGTH // 2 :]}"
     frames = [f for f in traceback.extract_tb(error.__traceback__) if is_users_file(f.filename)]
@@ -68,9 +68,17 @@ def summarize(error: BaseException) -> str:
     return f"{text} ({os.path.basename(frames[-1].filename)}:{frames[-1].lineno})"
 
 
+def print_traceback(error: BaseException) -> None:
+    """It starts where the package called the script, if it did."""
+    trace = error.__traceback__
+    while trace is not None and trace.tb_frame.f_globals.get("__package__") == __package__:
+        trace = trace.tb_next
+    traceback.print_exception(type(error), error, trace or error.__traceback__)
+
+
 def report(handle: int, error: BaseException) -> int:
     if not isinstance(error, Outcome):
-        traceback.print_exception(error)
+        print_traceback(error)
         error = Outcome(_engine.ERROR, summarize(error))
     # A worker with a failed case ends without flushing.
     sys.stdout.flush()

@@ -80,6 +80,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_device": (c_void_p, c_void_p, c_char_p),
     "wm_host": (c_void_p, c_void_p, c_char_p),
     "wm_expected": (c_void_p, c_void_p, c_char_p),
+    "wm_compare": (None, c_void_p, c_char_p),
     "wm_reference_on_device": (None, c_void_p),
     "wm_script_main": (c_int, POINTER(Script), c_int, POINTER(c_char_p)),
     "wm_script_set_cupti": (None, c_char_p),
@@ -113,7 +114,7 @@ def library() -> ctypes.CDLL:
 
 
 def encode(text: str) -> bytes:
-    return text.encode(errors="backslashreplace")
+    return text.replace("\0", "\\0").encode(errors="backslashreplace")
 
 
 def read_answer(answer: bytes, failure: type[Exception]) -> Any:

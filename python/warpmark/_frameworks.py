@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ._dlpack import Export, View, view_of
+from ._tree import leaves
 
 
 def dtype_name(value: Any) -> str:
@@ -54,6 +55,14 @@ class Framework:
         """What `wrap` needs of the tensor, without its memory."""
         return None
 
+    def owner(self, value: Any) -> Any:
+        """The object that the tensor's memory is freed with, or None if it only borrows that."""
+        return value
+
+    def is_used(self, owner: Any) -> bool:
+        """Whether a tensor has the owner's memory without a Python reference to the owner."""
+        return False
+
     def seed(self, seed: int) -> None:
         pass
 
@@ -91,6 +100,10 @@ class NumPy(Framework):
         memory = (ctypes.c_char * (high - low)).from_address(low)
         return self.module.ndarray(view.shape, view.dtype, memory, view.address - low, view.strides)
 
+    def owner(self, value: Any) -> Any:
+        base = value if value.base is None else value.base
+        return base if isinstance(base, self.module.ndarray) and base.flags.owndata else None
+
     def seed(self, seed: int) -> None:
         self.module.random.seed(seed)
 
@@ -109,6 +122,7 @@ class Torch(Framework):
             and value.device.type in ("cpu", "cuda")
             and not (value.is_nested or value.is_quantized or value.is_conj() or value.is_neg())
             and not (value.device.type == "cpu" and self.is_pinned(value))
+            and not (value.is_leaf and value.grad is not None)
         )
 
     def is_pinned(self, value: Any) -> bool:
@@ -118,6 +132,8 @@ class Torch(Framework):
         return bool(value.is_cuda)
 
     def view(self, value: Any) -> View:
+        if value.layout != self.module.strided:
+            raise TypeError(f"a {value.layout} tensor cannot be compared; return its dense parts")
         dtype = dtype_name(value)
         plain = value.detach().resolve_conj().resolve_neg()
         carrier = getattr(self.module, carrier_of(dtype, plain.element_size()))
@@ -138,6 +154,14 @@ class Torch(Framework):
         empty = self.module.empty(0, requires_grad=value.requires_grad)
         is_parameter = isinstance(value, self.module.nn.Parameter)
         return self.module.nn.Parameter(empty, value.requires_grad) if is_parameter else empty
+
+    def owner(self, value: Any) -> Any:
+        storage = value.untyped_storage()
+        is_copied_by_view = value.is_conj() or value.is_neg()
+        return storage if storage.resizable() and not is_copied_by_view else None
+
+    def is_used(self, owner: Any) -> bool:
+        return bool(self.module._C._storage_Use_Count(owner._cdata) > 1)
 
     def seed(self, seed: int) -> None:
         self.module.manual_seed(seed)
@@ -164,6 +188,9 @@ class CuPy(Framework):
             return FRAMEWORKS["numpy"].wrap(view, like)
         export = Export(replace(view, dtype=carrier_of(view.dtype, view.size)))
         return self.module.from_dlpack(export).view(view.dtype)
+
+    def owner(self, value: Any) -> Any:
+        return value if value.base is None else value.base
 
     def seed(self, seed: int) -> None:
         if self.module.is_available():
@@ -217,11 +244,33 @@ def seed_all(seed: int) -> None:
 def waits_for_jax(result: Any) -> bool:
     """JAX computes on its own threads and stream. Returns whether the result has its arrays."""
     jax = sys.modules.get("jax")
-    leaves = jax.tree.leaves(result) if jax is not None else []
-    arrays = [leaf for leaf in leaves if jax is not None and isinstance(leaf, jax.Array)]
+    if jax is None:
+        return False
+    if isinstance(result, jax.Array):
+        result.block_until_ready()
+        return True
+    # JAX does not look into a dataclass that is not registered with it.
+    found = jax.tree.leaves([leaf for _, leaf in leaves(result, "")])
+    arrays = [each for each in found if isinstance(each, jax.Array)]
     for array in arrays:
         array.block_until_ready()
     return bool(arrays)
+
+
+def without_gradient(values: Any) -> list[Any]:
+    """The leaf tensors among them, and in their modules, that have no .grad yet."""
+    torch = sys.modules.get("torch")
+    if torch is None:
+        return []
+    given = [leaf for _, leaf in leaves(values, "")]
+    modules = [each for each in given if isinstance(each, torch.nn.Module)]
+    given += [parameter for each in modules for parameter in each.parameters()]
+    return [t for t in given if isinstance(t, torch.Tensor) and t.is_leaf and t.grad is None]
+
+
+def clear_gradients(tensors: list[Any]) -> None:
+    for each in tensors:
+        each.grad = None
 
 
 def reset_compiler() -> None:

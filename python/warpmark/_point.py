@@ -4,15 +4,19 @@ import inspect
 import json
 import math
 import re
+from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TypeVar
 
 from . import _engine, _results
 from ._arguments import Arguments, buffer_name
 from ._case import Case, Outcome, summarize
 from ._declarations import Declaration, Function, Reference
-from ._frameworks import seed_all, waits_for_jax
+from ._frameworks import clear_gradients, seed_all, waits_for_jax, without_gradient
 from ._results import Output
+from ._tree import map_leaves
+
+T = TypeVar("T")
 
 
 def parameters_of(function: Function) -> list[inspect.Parameter]:
@@ -55,31 +59,51 @@ class Point:
         self.on_host = True not in places if places else case.device is None
         case.call("wm_script_place_inputs", self.on_host)
         self.arguments.declare(case)
+        self.differentiable = without_gradient(self.arguments.others)
         self.outputs: list[Output] = []
+        self.changed: list[str] = []  # the buffers that the reference changes
+        self.nesting: Any = None  # the reference's result, with ... for each output
         if declared.reference is not None:
             self.declare_outputs(case, declared.reference)
         self.arguments.drop_originals()
 
-    def call_reference(self, case: Case, reference: Reference) -> Any:
+    def call_reference(self, case: Case, reference: Reference, use: Callable[[Any], T]) -> T:
+        """Its result lasts only while `use` runs."""
         positional, keywords = self.arguments.bind(case, self.on_host)
+        differentiable = self.differentiable + without_gradient([positional, keywords])
+        clear_gradients(differentiable)
         result = reference.function(*positional, **keywords)
         waits_for_jax(result)
         case.call("wm_script_wait")
-        return result
+        answer = use(result)
+        blocks = _results.blocks_of(result)
+        del result
+        clear_gradients(differentiable)
+        _results.poison_unused(case, blocks)
+        return answer
+
+    def store_reference(self, case: Case, reference: Reference, for_check: bool) -> None:
+        def store(result: Any) -> None:
+            _results.store(case, result, self.outputs, not self.on_host)
+            if for_check:
+                self.nesting = map_leaves(result, "", lambda v, _: None if v is None else ...)
+
+        self.call_reference(case, reference, store)
+
+    def describe(self, result: Any) -> list[Output]:
+        taken = set(self.arguments.buffer_names)
+        parts = _results.parts_of(result)
+        return [_results.describe(buffer_name(path, taken), path, value) for path, value in parts]
 
     def inspect_reference(self, case: Case, reference: Reference) -> dict[str, Any]:
         buffers = self.arguments.buffers
         before = [case.call("wm_script_checksum", each.name) for each in buffers]
-        result = self.call_reference(case, reference)
+        outputs = self.call_reference(case, reference, self.describe)
         changed = [
             each
             for each, checksum in zip(buffers, before, strict=True)
             if case.call("wm_script_checksum", each.name) != checksum
         ]
-        taken = set(self.arguments.buffer_names)
-        parts = _results.parts_of(result)
-        outputs = [_results.describe(buffer_name(path, taken), value) for path, value in parts]
-        _results.poison(case, result)
         for each in changed:
             each.fill(case)
         return {"changed": [each.name for each in changed], "outputs": list(map(asdict, outputs))}
@@ -90,19 +114,20 @@ class Point:
         found = json.loads(known) if known else self.inspect_reference(case, reference)
         case.call("wm_script_remember", json.dumps(found))
         self.outputs = [Output(**each) for each in found["outputs"]]
-        if not self.outputs and not found["changed"]:
+        self.changed = found["changed"]
+        if not self.outputs and not self.changed:
             raise Outcome(_engine.ERROR, "the reference returns nothing, and changes no argument")
         for output in self.outputs:
             output.declare(case)
         for buffer in self.arguments.buffers:
-            if buffer.name in found["changed"] and buffer.role != "output":
+            if buffer.name in self.changed and buffer.role != "output":
                 case.call("wm_in_place", buffer.name)
-            elif buffer.name not in found["changed"] and buffer.role in ("in_place", "output"):
+            elif buffer.name not in self.changed and buffer.role in ("in_place", "output"):
                 case.call("wm_script_scratch", buffer.name)
         tolerances = [
             math.nan if each is None else each for each in (reference.rtol, reference.atol)
         ]
-        for name in [*found["changed"], *(each.name for each in self.outputs)]:
+        for name in [*self.changed, *(each.name for each in self.outputs)]:
             case.call("wm_script_tolerance", name, *tolerances)
             if reference.equal_nan:
                 case.call("wm_allow_nan", name)
@@ -112,5 +137,13 @@ class Point:
             case.call("wm_reference_on_device")
 
     def results_on_host(self, case: Case, function: str) -> Any:
-        parts = tuple(each.on_host(case.call(function, each.name)) for each in self.outputs)
-        return parts[0] if len(parts) == 1 else parts
+        """Nested as the reference's are. If it returns nothing, the arguments that it changes."""
+        if self.outputs:
+            parts = (each.on_host(case.call(function, each.name)) for each in self.outputs)
+            return map_leaves(self.nesting, "", lambda v, _: None if v is None else next(parts))
+        changed = tuple(
+            each.framework.wrap(each.view_in(case.call(function, each.buffer.name), False), None)
+            for each in self.arguments.tensors
+            if each.buffer.name in self.changed
+        )
+        return changed[0] if len(changed) == 1 else changed

@@ -1,13 +1,14 @@
 """What a call returns. After the timed part, it is copied into outputs that the library checks."""
 
 import ctypes
+import sys
 from dataclasses import dataclass
 from typing import Any
 
 from . import _engine
 from ._case import Case, Outcome
 from ._dlpack import View, element_of, row_major
-from ._frameworks import FRAMEWORKS, framework_of
+from ._frameworks import FRAMEWORKS, Framework, framework_of
 from ._tree import leaves
 
 NUMBERS: dict[str, Any] = {
@@ -24,6 +25,7 @@ class Output:
     """One tensor or number that the reference returns."""
 
     name: str
+    path: str
     framework: str
     dtype: str
     size: int
@@ -66,11 +68,11 @@ def parts_of(result: Any) -> list[tuple[str, Any]]:
     return [(path, value) for path, value in leaves(result, "result") if value is not None]
 
 
-def describe(name: str, value: Any) -> Output:
+def describe(name: str, path: str, value: Any) -> Output:
     view = view_of_result(name, value)
     framework = framework_of(value)
     owner = "" if framework is None else framework.name or "numpy"
-    return Output(name, owner, view.dtype, view.size, list(view.shape))
+    return Output(name, path, owner, view.dtype, view.size, list(view.shape))
 
 
 def store_part(case: Case, value: Any, output: Output, on_device: bool) -> None:
@@ -87,20 +89,52 @@ def store_part(case: Case, value: Any, output: Output, on_device: bool) -> None:
     case.call("wm_script_copy", target, view.address, view.count * view.size, uses_device)
 
 
+def keys_in(path: str) -> list[str]:
+    return [each for each in path.split(".")[1:] if not each.isdigit()]
+
+
 def store(case: Case, result: Any, outputs: list[Output], on_device: bool) -> None:
     """Where the reference returns nothing, only the arguments count."""
     parts = parts_of(result) if outputs else []
     if len(parts) != len(outputs):
         reason = f"returned {len(parts)} tensors or numbers, and the reference {len(outputs)}"
         raise Outcome(_engine.WRONG, reason)
-    for (_, value), output in zip(parts, outputs, strict=True):
+    for (path, value), output in zip(parts, outputs, strict=True):
+        own, wanted = keys_in(path), keys_in(output.path)
+        if own and wanted and own != wanted:
+            raise Outcome(_engine.WRONG, f"returned {path}, and the reference {output.path}")
         store_part(case, value, output, on_device)
 
 
-def poison(case: Case, result: Any) -> None:
+@dataclass
+class Block:
+    """The memory of returned tensors, which its owner keeps from the allocator."""
+
+    owner: Any
+    framework: Framework
+    on_device: bool
+    extents: list[tuple[int, int]]
+
+
+def blocks_of(result: Any) -> list[Block]:
+    found: dict[int, Block] = {}
     for _, value in parts_of(result):
         framework = framework_of(value)
-        view = framework.view(value) if framework is not None else None
-        if view is not None and view.is_dense and view.writable:
-            low, high = view.extent
-            case.call("wm_script_poison", low, high - low, view.device is not None)
+        if framework is None:
+            continue
+        view, owner = framework.view(value), framework.owner(value)
+        if owner is not None and view.is_dense and view.writable:
+            block = Block(owner, framework, view.device is not None, [])
+            found.setdefault(id(owner), block).extents.append(view.extent)
+    return list(found.values())
+
+
+def poison_unused(case: Case, blocks: list[Block]) -> None:
+    """Once the result is dropped. Memory that is still in use, as that of a module's weights is,
+    does not go back to the allocator, and must keep its values."""
+    unused = Block(object(), Framework(), False, [])
+    for each in blocks:
+        is_shared = sys.getrefcount(each.owner) > sys.getrefcount(unused.owner)
+        if not (is_shared or each.framework.is_used(each.owner)):
+            for low, high in each.extents:
+                case.call("wm_script_poison", low, high - low, each.on_device)

@@ -8,9 +8,14 @@ from . import _engine, _results
 from ._case import Case, Outcome, as_callback, summarize
 from ._declarations import Declaration, Variant
 from ._engine import encode, library
-from ._frameworks import framework_of, reset_compiler, waits_for_jax
+from ._frameworks import (
+    clear_gradients,
+    framework_of,
+    reset_compiler,
+    waits_for_jax,
+    without_gradient,
+)
 from ._point import Point
-from ._tree import leaves
 
 
 class PreparedVariant:
@@ -23,18 +28,13 @@ class PreparedVariant:
             each.name: each.read(case.call("wm_parameter_text", each.name).decode())
             for each in variant.parameters
         }
+        self.differentiable = point.differentiable + without_gradient([positional, keywords])
         if variant.prepare is not None:
             made = variant.prepare(*positional, **keywords, **parameters)
             if made is not None:
                 positional, keywords = list(made) if isinstance(made, tuple) else [made], {}
+                self.differentiable += without_gradient(positional)
         self.call = functools.partial(variant.function, *positional, **keywords, **parameters)
-        given = [leaf for _, leaf in leaves([positional, keywords], "")]
-        self.modules = [each for each in given if callable(getattr(each, "zero_grad", None))]
-        self.leaves = [
-            each
-            for each in given
-            if framework_of(each) and getattr(each, "requires_grad", False) and each.is_leaf
-        ]
         self.result: Any = None
         self.is_collected = True
         self.uses_jax = True  # until the first call shows otherwise
@@ -59,14 +59,11 @@ class PreparedVariant:
         _results.store(case, self.result, point.outputs, not self.on_host)
 
     def discard(self, case: Case, point: Point) -> None:
-        if point.outputs:
-            _results.poison(case, self.result)
+        blocks = _results.blocks_of(self.result) if point.outputs else []
         self.result = None
         self.is_collected = True
-        for leaf in self.leaves:
-            leaf.grad = None
-        for module in self.modules:
-            module.zero_grad()
+        clear_gradients(self.differentiable)
+        _results.poison_unused(case, blocks)
 
 
 class Steps:
@@ -85,12 +82,12 @@ class Steps:
 
     def reference(self, case: Case) -> None:
         assert self.declared.reference is not None
-        result = self.point.call_reference(case, self.declared.reference)
-        _results.store(case, result, self.point.outputs, not self.point.on_host)
-        _results.poison(case, result)
+        self.point.store_reference(case, self.declared.reference, self.declared.check is not None)
 
     def check(self, case: Case) -> None:
         assert self.declared.check is not None
+        for name in self.point.changed if self.point.outputs else ():
+            case.call("wm_compare", name)
         results = [self.point.results_on_host(case, each) for each in ("wm_host", "wm_expected")]
         positional, keywords = self.point.arguments.bind(case, on_host=True)
         try:

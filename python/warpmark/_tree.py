@@ -1,22 +1,53 @@
-"""Values nested in tuples, lists and dictionaries."""
+"""Values nested in tuples, lists, dictionaries and dataclasses."""
 
+import copy
+import dataclasses
+import operator
+from collections import UserDict
 from collections.abc import Callable
 from typing import Any
 
 
+class Leaf:
+    """The base of a dataclass that is not a container."""
+
+
+def children(value: Any) -> dict[Any, Any]:
+    """By their keys, positions or fields. Keys are sorted, so that equal dictionaries agree."""
+    if isinstance(value, dict | UserDict):
+        return {key: value[key] for key in sorted(value, key=str)}
+    if isinstance(value, tuple | list):
+        return dict(enumerate(value))
+    names = [each.name for each in dataclasses.fields(value)]
+    return {name: getattr(value, name) for name in names if hasattr(value, name)}
+
+
+def is_container(value: Any) -> bool:
+    return isinstance(value, dict | UserDict | tuple | list) or (
+        dataclasses.is_dataclass(type(value))
+        and not isinstance(value, Leaf)
+        and not hasattr(value, "__dlpack__")
+    )
+
+
+def with_children(value: Any, new: dict[Any, Any]) -> Any:
+    if isinstance(value, tuple | list):
+        return getattr(value, "_make", type(value))(list(new.values()))
+    copied = copy.copy(value)
+    assign: Any = operator.setitem if isinstance(value, dict | UserDict) else object.__setattr__
+    for key, child in new.items():
+        assign(copied, key, child)
+    return copied
+
+
 def map_leaves(value: Any, name: str, change: Callable[[Any, str], Any]) -> Any:
-    """A leaf's name is its path, as in "x.0.key". Dictionaries are visited in the order of their
-    keys. A container in which nothing changes is returned as it is."""
-    if isinstance(value, dict):
-        changed = {k: map_leaves(value[k], f"{name}.{k}", change) for k in sorted(value, key=str)}
-        is_same = all(changed[key] is value[key] for key in value)
-        return value if is_same else {key: changed[key] for key in value}
-    if not isinstance(value, tuple | list):
+    """A leaf's name is its path, as in "x.0.key". Containers keep their types, and one in which
+    nothing changes is returned as it is."""
+    if not is_container(value):
         return change(value, name)
-    items = [map_leaves(item, f"{name}.{i}", change) for i, item in enumerate(value)]
-    if all(new is old for new, old in zip(items, value, strict=True)):
-        return value
-    return getattr(value, "_make", type(value))(items)
+    old = children(value)
+    new = {key: map_leaves(child, f"{name}.{key}", change) for key, child in old.items()}
+    return value if all(new[key] is old[key] for key in old) else with_children(value, new)
 
 
 def leaves(value: Any, name: str) -> list[tuple[str, Any]]:

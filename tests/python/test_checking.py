@@ -32,7 +32,13 @@ def test_numpy():
     assert notes["wrong_type"] == "result is float64 [5000], and the reference's is float32 [5000]"
     assert "changed the input x" in notes["wrong_changes_input"]
     assert "warpmark.in_place" in notes["wrong_changes_input"]
-    assert "left result[4999] unwritten" in notes["wrong_partly_written"]
+    assert "left result[98] unwritten" in notes["wrong_partly_written"]
+    assert "equal_nan=True" in notes["wrong_nan"]
+    assert "the reference changes this argument" in notes["wrong_leaves_argument"]
+    assert notes["wrong_keys"] == "returned result.1.x, and the reference result.1.b"
+    assert notes["error_unprintable"].startswith("UnprintableError")
+    assert notes["error_odd_text"].startswith(r"ValueError: a\0b \udc80 é (")
+    assert "_steps.py" not in errors
     assert "stale" in notes["wrong_stale"]
     assert "past the end of x" in notes["wrong_past_the_end"]
     assert notes["wrong_second"].startswith("result.1.b[0] is -1, expected")

@@ -1,6 +1,7 @@
 """A variant's name starts with the outcome that it must get."""
 
 import collections
+import dataclasses
 import os
 import signal
 import time
@@ -73,14 +74,6 @@ def wrong_stale(x):
 
 
 @scale.variant
-def wrong_partly_written(x):
-    """Its allocator always has a block with the right answer, apart from what the harness did."""
-    out = kept.setdefault(("block", x[1].item()), 2 * x)
-    out[:-1] = 2 * x[:-1]
-    return out
-
-
-@scale.variant
 def wrong_past_the_end(x):
     np.lib.stride_tricks.as_strided(x, (len(x) + 1,))[-1] = 0
     return 2 * x
@@ -110,6 +103,21 @@ def error_raises(x):
     raise ValueError("100% bad,\nin two lines")
 
 
+class UnprintableError(Exception):
+    def __str__(self):
+        raise TypeError
+
+
+@scale.variant
+def error_unprintable(x):
+    raise UnprintableError
+
+
+@scale.variant
+def error_odd_text(x):
+    raise ValueError("a\0b \udc80 é")
+
+
 @scale.variant
 def error_exits(x):
     raise SystemExit(0)
@@ -124,6 +132,74 @@ def crashed_signal(x):
 def skipped_by_itself(x):
     warpmark.skip("not today")
 
+
+# NumPy hands out the small block that was freed last, and no other values expose a stale one.
+recycled = warpmark.Suite("recycled")
+recycled.inputs(lambda: warpmark.constant(np.random.rand(99)))
+recycled.reference(lambda x: 2 * x)
+recycled.variant(lambda x: x + x, name="ok_sum")
+
+
+@recycled.variant
+def wrong_partly_written(x):
+    out = np.empty_like(x)
+    np.multiply(x[:-1], 2, out=out[:-1])
+    return out
+
+
+TABLE = np.arange(200.0)
+lasting = warpmark.Suite("lasting")
+lasting.inputs(lambda: np.random.rand(99))
+lasting.reference(lambda x: (x + TABLE[:99], TABLE))
+lasting.variant(lambda x: (TABLE[:99] + x, TABLE[:]), name="ok_view")
+lasting.variant(lambda x: (TABLE[:99] + x, np.arange(200.0)), name="ok_new")
+
+
+@dataclasses.dataclass(frozen=True)
+class Batch:
+    values: np.ndarray
+    factor: int = 2
+
+
+class Named(collections.OrderedDict):
+    def first(self):
+        return self["a"]
+
+
+containers = warpmark.Suite("containers")
+
+
+@containers.inputs
+def containers_inputs():
+    a, b, c = np.random.rand(3, 99).copy()
+    return Batch(a), Named(a=b), collections.UserDict(c=c)
+
+
+@containers.reference
+@containers.variant(name="ok_same")
+def combine(batch, named, user):
+    return Batch(batch.values * batch.factor), {"b": -named.first(), "c": -user["c"]}
+
+
+@containers.variant
+def wrong_stale_field(batch, named, user):
+    return combine(kept.setdefault("batch", Batch(batch.values.copy())), named, user)
+
+
+@containers.variant
+def wrong_stale_item(batch, named, user):
+    return combine(batch, named, kept.setdefault("user", {"c": user["c"].copy()}))
+
+
+@containers.variant
+def wrong_keys(batch, named, user):
+    return Batch(2 * batch.values), {"x": -named.first(), "y": -user["c"]}
+
+
+logarithm = warpmark.Suite("logarithm")
+logarithm.inputs(lambda: np.random.randn(99))
+logarithm.reference(np.log)
+logarithm.variant(np.log, name="wrong_nan")
 
 Pair = collections.namedtuple("Pair", "low high")
 nested = warpmark.Suite("nested", shape=[(30, 7)], dtype=[np.float16, np.complex64, np.int8])
@@ -195,6 +271,20 @@ largest.variant(lambda x: x.argsort()[:5], name="wrong_smallest")
 def same_values(result, expected, x):
     np.testing.assert_array_equal(np.sort(x[result]), x[expected])
 
+
+sort = warpmark.Suite("sort")
+sort.inputs(lambda: np.random.rand(99))
+sort.reference(lambda x: x.sort())
+sort.check(lambda result, expected, x: np.array_equal(result, expected))
+sort.variant(lambda x: x.sort(kind="stable"), name="ok_stable")
+sort.variant(lambda x: x[::-1].sort(), name="wrong_descending")
+
+total = warpmark.Suite("total")
+total.inputs(lambda: np.random.rand(99))
+total.reference(lambda x: {"sum": np.negative(x, out=x).sum(), "rest": None})
+total.check(lambda result, expected, x: np.isclose(result["sum"], expected["sum"]))
+total.variant(lambda x: {"sum": np.multiply(x, -1, out=x).sum()}, name="ok_multiply")
+total.variant(lambda x: {"sum": -x.sum()}, name="wrong_leaves_argument")
 
 positive = warpmark.Suite("positive")
 positive.inputs(lambda: np.random.randn(999))

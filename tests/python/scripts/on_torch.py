@@ -79,6 +79,54 @@ def backward_inputs():
 backward.reference(lambda y, x, upstream: upstream * x.cos())
 backward.variant(lambda y, x, g: torch.autograd.grad(y, x, g, retain_graph=True), name="ok_alone")
 
+
+def weight_gradient(layer, x):
+    layer(x).square().sum().backward()
+    return layer.weight.grad
+
+
+def asks_for_gradient(layer, x):
+    layer(x.requires_grad_()).sum().backward()
+    return x.grad
+
+
+def layer_inputs():
+    return torch.nn.Linear(32, 16, device=DEVICE), torch.randn(64, 32, device=DEVICE)
+
+
+def twin_inputs():
+    x = torch.randn(99, device=DEVICE, requires_grad=True)
+    return x.detach(), x, x
+
+
+def twin_gradient(plain, x, same):
+    assert x is same and not plain.requires_grad
+    return torch.autograd.grad(plain @ x, x)
+
+
+def stepped_inputs():
+    x = torch.randn(99, device=DEVICE, requires_grad=True)
+    x.grad = torch.randn(99, device=DEVICE)
+    return x, torch.randn(99, device=DEVICE)
+
+
+for inputs, function, name in [
+    (layer_inputs, weight_gradient, "weight_gradient"),
+    (layer_inputs, asks_for_gradient, "asks_for_gradient"),
+    (layer_inputs, lambda layer, x: (layer(x), layer.weight.t(), layer.bias), "weights"),
+    (twin_inputs, twin_gradient, "twins"),
+    (stepped_inputs, lambda x, y: y - x.grad, "given_gradient"),
+]:
+    suite = warpmark.Suite(name)
+    suite.inputs(inputs)
+    suite.reference(function, rtol=1e-4)
+    suite.variant(function, name="ok_reference")
+
+recycled = warpmark.Suite("recycled")
+recycled.inputs(lambda: tuple(map(warpmark.constant, torch.rand(2, 200, device=DEVICE))))
+recycled.reference(lambda x, y: x + y)
+recycled.variant(wrong_partly_written)
+
 if DEVICE == "cuda":
     import triton
     import triton.language as tl
