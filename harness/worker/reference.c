@@ -102,9 +102,11 @@ void reference_run(wm_case *c) {
 
 /* ---- Sharing results between workers ------------------------------------------------------ */
 
-/* A check step may need state that only running the reference leaves. */
+/* A check step may need state that only running the reference leaves. A script's reference may use
+ * values outside the buffers, such as a module's random weights, which differ between processes. */
 static bool can_share(const wm_case *c) {
-    return !case_has_step(c, WM_STEP_CHECK) && c->setup_variation == INPUTS_UNKNOWN;
+    return !case_has_step(c, WM_STEP_CHECK) && c->setup_variation == INPUTS_UNKNOWN &&
+           !c->suite->declared->is_python;
 }
 
 /* Generated values follow from the seed. Those of setup may differ from process to process. */

@@ -89,6 +89,8 @@ class NumPy(Framework):
         array = self.module.asarray(value)
         if array.dtype.hasobject:
             raise TypeError("an array of Python objects cannot be compared")
+        if hasattr(value, "mask"):
+            raise TypeError("a masked array cannot be compared; return its data and its mask")
         layout = (str(array.dtype), array.itemsize, array.shape, array.strides)
         return View(array.ctypes.data, None, *layout, array.flags.writeable, array)
 

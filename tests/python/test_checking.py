@@ -38,7 +38,7 @@ def test_numpy():
     assert notes["wrong_keys"] == "returned result.1.x, and the reference result.1.b"
     assert notes["error_unprintable"].startswith("UnprintableError")
     assert notes["error_odd_text"].startswith(r"ValueError: a\0b \udc80 é (")
-    assert "_steps.py" not in errors
+    assert ", in run\n" not in errors
     assert "stale" in notes["wrong_stale"]
     assert "past the end of x" in notes["wrong_past_the_end"]
     assert notes["wrong_second"].startswith("result.1.b[0] is -1, expected")
@@ -110,3 +110,20 @@ def test_a_hang_or_a_bad_point_costs_only_its_cases():
     )
     python("bench.py", "run", "--timeout=2", "--rounds=1", "--no-charts", "--out=r", status=1)
     assert [row["status"] for row in warpmark.load("r")] == ["error", "error", "timeout", "ok"]
+
+
+def test_each_fresh_worker_has_the_reference_of_its_own_weights():
+    write_script(
+        "bench.py",
+        """
+        random = np.random.default_rng()
+        weights = random.random(99)
+        suite = warpmark.Suite("s")
+        suite.inputs(lambda: np.random.rand(99))
+        suite.reference(lambda x: weights * x, rtol=1e-6)
+        suite.variant(lambda x: weights * x * (1 + 1e-9 * random.random()), name="rounds")
+        """,
+    )
+    words = ["run", "--rounds=2", "--budget=0.002", "--no-charts", "--out=r"]
+    python("bench.py", *words, WARPMARK_WORKERS="fresh")
+    assert warpmark.load("r")[0]["status"] == "ok"

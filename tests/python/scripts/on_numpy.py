@@ -119,6 +119,11 @@ def error_odd_text(x):
 
 
 @scale.variant
+def error_masked(x):
+    return np.ma.masked_less(2 * x, 3)
+
+
+@scale.variant
 def error_exits(x):
     raise SystemExit(0)
 
@@ -137,7 +142,6 @@ def skipped_by_itself(x):
 recycled = warpmark.Suite("recycled")
 recycled.inputs(lambda: warpmark.constant(np.random.rand(99)))
 recycled.reference(lambda x: 2 * x)
-recycled.variant(lambda x: x + x, name="ok_sum")
 
 
 @recycled.variant
