@@ -4,7 +4,7 @@ import functools
 import statistics
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, Literal, overload
 
 from . import _engine
 from ._engine import library
@@ -72,6 +72,28 @@ class Timed:
             self.error = error
             return _engine.ERROR
         return _engine.OK
+
+
+@overload
+def do_bench(
+    fn: Callable[[], Any],
+    warmup: float = 25,
+    rep: float = 100,
+    grad_to_none: Iterable[Any] | None = None,
+    quantiles: None = None,
+    return_mode: Literal["min", "max", "mean", "median"] = "mean",
+) -> float: ...
+
+
+@overload
+def do_bench(
+    fn: Callable[[], Any],
+    warmup: float = 25,
+    rep: float = 100,
+    grad_to_none: Iterable[Any] | None = None,
+    quantiles: Sequence[float] | None = None,
+    return_mode: str = "mean",
+) -> Any: ...
 
 
 def do_bench(
