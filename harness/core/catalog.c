@@ -42,6 +42,16 @@ wm_builder *wm_builder_create(const char *name, const char *description) {
     return created;
 }
 
+void catalog_forget_suites(void) {
+    for (size_t i = 0; i < added_suites.count; i++) {
+        if (added_suites.entries[i].builder != NULL) {
+            builder_free(added_suites.entries[i].builder);
+        }
+    }
+    free(added_suites.entries);
+    added_suites = (registry){0};
+}
+
 void wm_add_preset(const char *name, const char *json) {
     registry_add(&added_presets, name, json);
 }

@@ -17,6 +17,9 @@ typedef struct catalog {
 bool catalog_load(catalog *self, problem *error);
 void catalog_free(catalog *self);
 
+/* Frees the registered suites. No catalog may be loaded. */
+void catalog_forget_suites(void);
+
 bool catalog_find(const catalog *self, const char *name, const suite **found, problem *error);
 
 /* The suite's description for run.json. */

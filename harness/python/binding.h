@@ -12,6 +12,9 @@
 
 WM_API int wm_script_main(const wm_script *script, int argc, char **argv);
 
+/* Each command declares the suites anew, since the script may have changed them. */
+WM_API void wm_script_forget_suites(void);
+
 /* Where to find CUPTI, unless WARPMARK_CUPTI says. */
 WM_API void wm_script_set_cupti(const char *path);
 

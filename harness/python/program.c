@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/catalog.h"
 #include "python/binding.h"
 #include "results/fields.h"
 #include "results/store.h"
@@ -19,6 +20,10 @@ int wm_script_main(const wm_script *script, int argc, char **argv) {
     int status = wm_main(argc, argv);
     fflush(NULL);
     return status;
+}
+
+void wm_script_forget_suites(void) {
+    catalog_forget_suites();
 }
 
 void wm_script_set_cupti(const char *path) {

@@ -5,10 +5,8 @@ import runpy
 import sys
 import traceback
 
-from ._program import Script, run_command
-from ._startup import set_environment
-
-NEED_SUITES = ("list", "check", "run", "tune", "profile")
+from ._program import NEED_SUITES, Script, needs_suites, refuse, run_command
+from ._startup import launch, set_environment
 
 
 def take_script(words: list[str]) -> str | None:
@@ -21,6 +19,7 @@ def import_script(path: str, words: list[str]) -> None:
     """Runs it as `python PATH WORDS` would, so a script that calls warpmark.main() ends here."""
     set_environment()
     sys.argv = [path, *words]
+    launch.words = words
     sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
     try:
         runpy.run_path(path, run_name="__main__")
@@ -29,22 +28,17 @@ def import_script(path: str, words: list[str]) -> None:
         sys.exit(2)
 
 
-def refuse(message: str) -> None:
-    print(f"warpmark: {message}", file=sys.stderr)
-    sys.exit(2)
-
-
 def run() -> None:
     words = sys.argv[1:]
     path = take_script(words)
     if path is None:
-        needs_none = any(word.startswith(("--replay", "--help", "-h")) for word in words)
-        if words and words[0] in NEED_SUITES and not needs_none:
+        if needs_suites(words):
             refuse(f"name the script that has the suites, as in `warpmark {words[0]} bench.py`")
         sys.exit(run_command(None, words))
     if not os.path.isfile(path):
         refuse(f"there is no script {path}")
-    script = Script(path, [sys.executable, "-m", "warpmark", os.path.abspath(path)])
+    path = os.path.abspath(path)
+    script = Script(path, [sys.executable, "-m", "warpmark", path])
     import_script(path, words)
     sys.exit(run_command(script, words))
 

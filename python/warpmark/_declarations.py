@@ -43,5 +43,4 @@ class Declaration:
     variants: list[Variant] = field(default_factory=list)
 
 
-# Those that the library does not have yet.
-undeclared: list[Declaration] = []
+declarations: list[Declaration] = []

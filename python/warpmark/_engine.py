@@ -83,6 +83,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_compare": (None, c_void_p, c_char_p),
     "wm_reference_on_device": (None, c_void_p),
     "wm_script_main": (c_int, POINTER(Script), c_int, POINTER(c_char_p)),
+    "wm_script_forget_suites": (None,),
     "wm_script_set_cupti": (None, c_char_p),
     "wm_script_load": (c_char_p, c_char_p),
     "wm_script_bench": (c_char_p, POINTER(Bench)),

@@ -11,10 +11,12 @@ from ctypes import c_char_p
 from typing import Any, NamedTuple, NoReturn
 
 from . import _engine, _modules
-from ._declarations import undeclared
+from ._declarations import declarations
 from ._engine import library
-from ._startup import set_environment
+from ._startup import is_interactive, launch, set_environment
 from ._steps import declare
+
+NEED_SUITES = ("list", "check", "run", "tune", "profile")
 
 
 class Script(NamedTuple):
@@ -22,14 +24,14 @@ class Script(NamedTuple):
     command: list[str]  # that starts it again
 
 
-def main_script() -> Script | None:
+def main_script(own_words: list[str]) -> Script | None:
     module = sys.modules["__main__"]
     path = getattr(module, "__file__", None)
     if path is None or not os.path.isfile(path):
         return None
     spec = getattr(module, "__spec__", None)
     words = ["-m", spec.name] if spec is not None else [os.path.abspath(path)]
-    return Script(path, [sys.executable, *words])
+    return Script(path, [sys.executable, *words, *own_words])
 
 
 def c_list(texts: Iterable[str]) -> Any:
@@ -60,10 +62,28 @@ def hash_triton() -> None:
         key()
 
 
+def refuse(message: str) -> NoReturn:
+    print(f"warpmark: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+def needs_suites(words: Sequence[str]) -> bool:
+    needs_none = any(word.startswith(("--replay", "--help", "-h")) for word in words)
+    return bool(words) and words[0] in NEED_SUITES and not needs_none
+
+
+def calls_variants(words: Sequence[str]) -> bool:
+    """In this process, and not in workers."""
+    return "worker" in words[:1] or "--in-process" in words or "--tool=none" in words
+
+
 def run_command(script: Script | None, words: Sequence[str]) -> int:
     set_environment()
-    while undeclared:
-        declare(undeclared.pop(0))
+    if needs_suites(words) and not declarations:
+        refuse("the script has declared no warpmark.Suite")
+    library().wm_script_forget_suites()
+    for each in declarations:
+        declare(each)
     library().wm_script_set_cupti(_modules.find_cupti())
     if words and words[0] in ("run", "tune", "serve"):
         hash_triton()
@@ -86,18 +106,44 @@ def run_command(script: Script | None, words: Sequence[str]) -> int:
     handler = signal.getsignal(signal.SIGINT)
     if handler is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    folder = os.getcwd()
     try:
+        if not (is_interactive() or calls_variants(words)):
+            os.chdir(launch.folder)
         return int(library().wm_script_main(described, len(arguments) - 1, arguments))
     finally:
+        os.chdir(folder)
         if handler is signal.default_int_handler:
             signal.signal(signal.SIGINT, handler)
 
 
+def internal_command(words: list[str]) -> list[str] | None:
+    """One that the library has put after the script's own options, to start it again."""
+    if words == ["serve"]:
+        return words
+    if words[-3:-2] == ["worker"] and all(word.isdigit() for word in words[-2:]):
+        return words[-3:]
+    starts = (i for i in range(len(words)) if words[i : i + 2] == ["profile", "--tool=none"])
+    return next((words[i:] for i in starts), None)
+
+
+def without(words: list[str], removed: list[str]) -> list[str]:
+    kept, rest = [], list(removed)
+    for word in words:
+        if rest[:1] == [word]:
+            del rest[0]
+        else:
+            kept.append(word)
+    return kept
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Runs a command on the script's suites, by default the one on the command line, and exits."""
-    own = sys.argv[1:]
-    is_internal = own[:1] in (["worker"], ["serve"]) or own[:2] == ["profile", "--tool=none"]
-    sys.exit(run_command(main_script(), own if arguments is None or is_internal else arguments))
+    if isinstance(arguments, str):
+        raise TypeError('main takes a list of words, such as ["run", "--rounds=3"]')
+    given = sys.argv[1:] if is_interactive() else launch.words
+    words = internal_command(given) or list(sys.argv[1:] if arguments is None else arguments)
+    sys.exit(run_command(main_script(without(given, words)), words))
 
 
 def load(run: str | os.PathLike[str]) -> list[dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import dataclass
 from types import CodeType, FrameType, TracebackType
 
 ENVIRONMENT = {
@@ -12,6 +13,21 @@ ENVIRONMENT = {
     # JAX would take most of the GPU's memory.
     "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
 }
+
+
+@dataclass
+class Launch:
+    """How the script was started, since it may change both before it calls main()."""
+
+    words: list[str]
+    folder: str
+
+
+launch = Launch(sys.argv[1:], os.path.realpath("/proc/self/cwd"))
+
+
+def is_interactive() -> bool:
+    return hasattr(sys, "ps1") or bool(sys.flags.inspect)
 
 
 def set_environment() -> None:
@@ -28,8 +44,7 @@ def is_benchmark_script() -> bool:
     frame: FrameType | None = sys._getframe()
     while frame is not None and frame.f_globals.get("__name__") != "__main__":
         frame = frame.f_back
-    is_interactive = hasattr(sys, "ps1") or sys.flags.inspect
-    return frame is not None and not is_interactive and calls_main(frame.f_code)
+    return frame is not None and not is_interactive() and calls_main(frame.f_code)
 
 
 def exit_2_on_exception() -> None:

@@ -1,6 +1,7 @@
 """A declared suite as the steps that the library calls."""
 
 import functools
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -71,9 +72,11 @@ class Steps:
 
     def __init__(self, declared: Declaration) -> None:
         self.declared = declared
+        self.folder = os.getcwd()
         self.prepared: PreparedVariant | None = None
 
     def setup(self, case: Case) -> None:
+        os.chdir(self.folder)
         self.point = Point(case, self.declared)
 
     def teardown(self, _case: Case) -> None:

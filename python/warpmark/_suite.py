@@ -4,11 +4,18 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeVar, overload
 
-from ._declarations import Declaration, Function, Reference, Variant, undeclared
+from ._declarations import Declaration, Function, Reference, Variant, declarations
 from ._frameworks import FRAMEWORKS
-from ._values import Values
+from ._startup import is_interactive
+from ._values import Values, spell
 
 F = TypeVar("F", bound=Function)
+
+
+def make_room(declared: list[Any], name: str) -> None:
+    """A notebook's cell may run again. In a script, a second use of a name is a mistake."""
+    if is_interactive():
+        declared[:] = [each for each in declared if each.name != name]
 
 
 class Suite:
@@ -20,11 +27,16 @@ class Suite:
     def __init__(self, name: str, description: str | None = None, /, **axes: Any) -> None:
         values = [Values(axis, given) for axis, given in axes.items()]
         self._declared = Declaration(name, description, values)
-        undeclared.append(self._declared)
+        make_room(declarations, name)
+        declarations.append(self._declared)
 
     def point(self, /, **values: Any) -> "Suite":
         """Adds a point or a small grid, to run in place of the grid of all the axes' values."""
-        words = [f"{axis}={Values(axis, given).notation}" for axis, given in values.items()]
+        known = {axis.name: axis.objects for axis in self._declared.axes}
+        words = []
+        for axis, given in values.items():
+            is_one_tuple = isinstance(given, tuple) and spell(given) in known.get(axis, ())
+            words.append(f"{axis}={Values(axis, [given] if is_one_tuple else given).notation}")
         self._declared.points.append(" ".join(words))
         return self
 
@@ -151,10 +163,12 @@ class Suite:
             own_name = getattr(function, "__name__", "<lambda>")
             if not callable(function) or (given_name is None and own_name == "<lambda>"):
                 raise TypeError("a variant is a function with a name, or with name=")
+            chosen_name = own_name if given_name is None else given_name
+            make_room(self._declared.variants, chosen_name)
             self._declared.variants.append(
                 Variant(
                     function,
-                    own_name if given_name is None else given_name,
+                    chosen_name,
                     True if host is None and framework == "numpy" else host,
                     framework,
                     prepare,
@@ -170,5 +184,5 @@ class Suite:
     def _require_first(self, step: str, function: Function) -> None:
         if not callable(function):
             raise TypeError(f"{step} takes a function")
-        if getattr(self._declared, step) is not None:
+        if getattr(self._declared, step) is not None and not is_interactive():
             raise ValueError(f"suite {self._declared.name} has its {step} already")

@@ -36,6 +36,7 @@ def python(*words, status=0, **variables):
     ended = subprocess.run(
         [sys.executable, *map(str, words)],
         env=os.environ | variables,
+        stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         timeout=400,

@@ -84,6 +84,51 @@ def test_a_script_that_fails_to_import_exits_2(words):
     assert 'bad.py", line 4' in errors and "No module named 'no_such_module'" in errors
 
 
+@pytest.mark.parametrize("call", ["warpmark.main(rest)", "sys.argv[1:] = rest; warpmark.main()"])
+def test_fresh_workers_get_the_options_of_the_script(call):
+    body = f"""
+        import argparse, sys
+        parser = argparse.ArgumentParser()
+        parser.add_argument("--size", default="small")
+        options, rest = parser.parse_known_args()
+        warpmark.Suite("s").variant(lambda: print("size", options.size), name="v", host=True)
+        {call}
+    """
+    write_script("bench.py", body, main=False)
+    ended = python("bench.py", "run", "--size", "large", *QUICK, WARPMARK_WORKERS="fresh")
+    assert "size large" in ended.stderr and "size small" not in ended.stderr
+
+
+@pytest.mark.parametrize("workers", ["forked", "fresh"])
+def test_a_script_may_change_its_folder(workers):
+    Path("data").mkdir()
+    Path("data/values").write_text("1 2 3")
+    body = """
+        os.chdir("data")
+        suite = warpmark.Suite("s")
+        suite.inputs(lambda: np.loadtxt("values"))
+        suite.variant(np.negative)
+    """
+    write_script("bench.py", body)
+    python("-m", "warpmark", "run", "bench.py", *QUICK, "--out=r", WARPMARK_WORKERS=workers)
+    assert warpmark.load("r")[0]["status"] == "ok"
+    words = ["ab", "bench.py", "bench.py", "--budget=0.002", "--threshold=900", "--out=race"]
+    python("-m", "warpmark", *words, WARPMARK_WORKERS=workers)
+    assert warpmark.load("race/base")[0]["status"] == "ok"
+
+
+def test_an_interactive_session_may_declare_again():
+    session = """import contextlib, warpmark
+for name in "old", "new":
+    suite = warpmark.Suite("s")
+    for _ in 1, 2:
+        _ = suite.inputs(tuple), suite.variant(int, name=name)
+    with contextlib.suppress(SystemExit):
+        warpmark.main(["list"])
+"""
+    assert python("-i", "-c", session).stdout == "s/old\ns/new\n"
+
+
 def test_another_script_keeps_its_exit_status():
     write_script("other.py", "raise ValueError(os.environ.keys())", main=False)
     assert "TORCHINDUCTOR_COMPILE_THREADS" not in python("other.py", status=1).stderr
@@ -92,6 +137,8 @@ def test_another_script_keeps_its_exit_status():
 @pytest.mark.parametrize(
     "body, message",
     [
+        ("", "has declared no warpmark.Suite"),
+        ("for _ in 1, 2: warpmark.Suite('s').variant(abs)", "declared twice"),
         ("warpmark.Suite('s')", "it has no variants"),
         ("warpmark.Suite('s', n=['a,b'])", "'a,b' cannot be part of a case's id"),
         ("warpmark.Suite('s', n=[]).variant(abs)", "n"),
@@ -112,8 +159,8 @@ def test_axes_keep_their_python_values():
         """
         suite = warpmark.Suite(
             "s", "described", n="2^3", rate=[1e-5, 2], flag=[False], bias=[None], kind=["7"],
-            shape=[(2, 3)], dtype=[np.float16], points=range(4, 5),
-        ).point(rate=1e-5)
+            shape=[(1, 1), (2, 3)], dtype=[np.float16], points=range(4, 5),
+        ).point(rate=1e-5, shape=(2, 3))
 
         @suite.inputs
         def inputs(**axes):
@@ -234,14 +281,14 @@ def test_profile_makes_its_calls_in_one_process():
 def test_ctrl_c_leaves_a_run_that_resumes():
     write_paced("bench.py", "0.2 if os.path.exists('slow') else 0")
     Path("slow").touch()
-    words = [sys.executable, "bench.py", "run", "--no-charts", "--rounds=99", "--out=r"]
+    words = [sys.executable, "bench.py", "run", "--no-charts", "--rounds=9", "--out=r"]
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
         while not Path("r/run.json").exists() and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
         assert f"python {Path.cwd()}/bench.py run --resume --out r" in process.communicate()[1]
     Path("slow").unlink()
-    python("bench.py", "run", "--resume", "--rounds=2", "--no-charts", "--out=r")
+    python("bench.py", "run", "--resume", "--no-charts", "--out=r")
     assert run_info("r")["complete"]
 
 
