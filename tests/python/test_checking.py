@@ -38,7 +38,7 @@ def test_numpy():
     assert notes["wrong_keys"] == "returned result.1.x, and the reference result.1.b"
     assert notes["error_unprintable"].startswith("UnprintableError")
     assert notes["error_odd_text"].startswith(r"ValueError: a\0b \udc80 é (")
-    assert ", in run\n" not in errors
+    assert f'(most recent call last):\n  File "{SCRIPTS}/on_numpy.py"' in errors
     assert "stale" in notes["wrong_stale"]
     assert "past the end of x" in notes["wrong_past_the_end"]
     assert notes["wrong_second"].startswith("result.1.b[0] is -1, expected")
