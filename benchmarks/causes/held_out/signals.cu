@@ -59,7 +59,7 @@ __device__ inline float cosine_basis(int k, int band) {
 }
 
 __global__ void transform_directly(const float *x, float *y, int bands) {
-    extern __shared__ float tile[];
+    extern __shared__ float tile[]; // NOLINT(readability-redundant-declaration)
     load_series(x, tile, bands);
     for (int k = 0; k < COEFFICIENTS; k++) {
         float sum = 0;
@@ -72,7 +72,7 @@ __global__ void transform_directly(const float *x, float *y, int bands) {
 }
 
 __global__ void transform_by_table(const float *x, float *y, int bands) {
-    extern __shared__ float tile[];
+    extern __shared__ float tile[]; // NOLINT(readability-redundant-declaration)
     __shared__ float basis[COEFFICIENTS * SERIES_LENGTH];
     for (int i = threadIdx.x; i < COEFFICIENTS * SERIES_LENGTH; i += SERIES_PER_BLOCK) {
         basis[i] = cosine_basis(i / SERIES_LENGTH, i % SERIES_LENGTH);
