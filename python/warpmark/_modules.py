@@ -10,12 +10,12 @@ import sysconfig
 from pathlib import Path
 
 FRAMEWORKS = ("torch", "triton", "cupy", "jax", "numpy")
+LIBRARY_FOLDERS = (sysconfig.get_path("stdlib") + os.sep, os.path.dirname(__file__) + os.sep)
 
 
 def is_users_file(path: str) -> bool:
-    others = (sysconfig.get_path("stdlib") + os.sep, os.path.dirname(__file__) + os.sep)
     return (
-        not path.startswith(others)
+        not path.startswith(LIBRARY_FOLDERS)
         and re.search(r"/(site|dist)-packages/", path) is None
         and os.path.isfile(path)
     )
