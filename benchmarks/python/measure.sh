@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures the Python package: the figures in docs/python.md.
+# Measures the Python package: its times beside those from C, do_bench and Nsight, and its rounds.
 #
 # Usage: benchmarks/python/measure.sh PROGRAMS OUT [from_c|timers|nsys|rounds]...
 #

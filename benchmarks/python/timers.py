@@ -3,7 +3,6 @@
 import functools
 import sys
 from collections.abc import Callable
-from typing import Any
 
 import torch
 import triton
@@ -12,7 +11,7 @@ import warpmark
 
 
 @triton.jit
-def softmax_rows(x: Any, y: Any, COLUMNS: tl.constexpr) -> None:
+def softmax_rows(x, y, COLUMNS: tl.constexpr):  # Triton evaluates annotations, and refuses Any.
     at = tl.program_id(0) * COLUMNS + tl.arange(0, COLUMNS)
     row = tl.load(x + at)
     powers = tl.exp(row - tl.max(row))

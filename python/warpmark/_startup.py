@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import CodeType, FrameType, TracebackType
 
 ENVIRONMENT = {
-    # torch.cuda.is_available(), which torch.compile calls too, would initialize CUDA.
+    # torch.cuda.is_available() would initialize CUDA.
     "PYTORCH_NVML_BASED_CUDA_CHECK": "1",
     # Inductor's processes would run beside the samples.
     "TORCHINDUCTOR_COMPILE_THREADS": "1",

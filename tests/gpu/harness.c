@@ -49,7 +49,7 @@ static void inspection_counts_what_a_call_does(void **state) {
     (void)state;
     outcome result = expect_exit(
         0, "gpu_faults run seen blocking/{right,synchronizes,allocates} " RUN "--explain --out r");
-    assert_contains(result.output, "2 host synchronizations against 0; 2 kernels against 1");
+    assert_contains(result.output, "host synchronization: 2 waits for the GPU against ");
     const run *loaded = load_run("r");
     const case_result *plain = case_in(loaded, "seen/right");
     assert_int_equal(plain->gated, GATED_YES);

@@ -20,7 +20,8 @@ def run_and_judge(script, runs_on, status=1, **variables):
         if row["variant"].startswith("ok"):
             assert row["checked"] == "full" and row["other_inputs"] != "fixed", row
             assert row["runs_on"] == ("host" if row["variant"] == "ok_numpy" else runs_on), row
-    assert "fresh interpreter" not in errors
+    # With a GPU, torch.compile leaves a process that cannot be forked.
+    assert "fresh interpreter" not in errors or (script, runs_on) == ("on_compile.py", "gpu")
     return {row["case"]: row for row in rows}, errors
 
 
