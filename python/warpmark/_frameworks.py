@@ -163,7 +163,9 @@ class Torch(Framework):
         return storage if storage.resizable() and not is_copied_by_view else None
 
     def is_used(self, owner: Any) -> bool:
-        return bool(self.module._C._storage_Use_Count(owner._cdata) > 1)
+        # Builds without CUDA lack this up to version 2.7 at least.
+        count = getattr(self.module._C, "_storage_Use_Count", None)
+        return count is None or bool(count(owner._cdata) > 1)
 
     def seed(self, seed: int) -> None:
         self.module.manual_seed(seed)

@@ -36,6 +36,10 @@ def test_only_memory_that_is_freed_is_overwritten(framework, device):
     require(framework)
     if device == "cuda":
         require_gpu()
+    if framework == "torch":
+        has_count = "import torch; print(hasattr(torch._C, '_storage_Use_Count'))"
+        if python("-c", has_count).stdout != "True\n":
+            pytest.skip("this PyTorch cannot say whether a storage is in use")
     head = f"import {framework}\nDEVICE = {device!r}\nx = {ARRAYS[framework]}"
     printed = python("-c", head + COUNT_OVERWRITTEN, JAX_PLATFORMS="cpu").stdout
     # JAX's slices are copies.
