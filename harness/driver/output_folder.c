@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "driver/script.h"
 #include "results/store.h"
 #include "support/file.h"
 
@@ -92,7 +93,8 @@ bool run_can_resume(const run *stored, const run *wanted, bool compare_cases, pr
         return BAD_INPUT(error, "it was merged; resume its parts, and merge them again");
     }
     if (!text_equal(stored->info.program_fingerprint, wanted->info.program_fingerprint)) {
-        return BAD_INPUT(error, "it began with another program, or another build of this one");
+        return BAD_INPUT(error, "it began with another program, or another build of this one%s",
+                         this_script() != NULL ? ", or with other options of the script" : "");
     }
     for (EACH_MEMBER(fact, &RUN_INFO)) {
         if ((fact->uses & INFO_RESUME) != 0 && !require_same(stored, wanted, fact, error)) {

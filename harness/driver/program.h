@@ -7,7 +7,7 @@
 
 typedef struct program_identity {
     label checksum;    /* of its own bytes */
-    label fingerprint; /* of those and of what it loads */
+    label fingerprint; /* of those, of what it loads, and of a script's own options */
 } program_identity;
 
 /* Each that can fail does so if the program was replaced since this process started, since its

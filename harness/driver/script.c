@@ -34,6 +34,9 @@ static uint64_t checksum_of_sources(void) {
 
 static program_identity identify(void) {
     uint64_t fingerprint = hash_text(hash_text(checksum, script->frameworks), script->interpreter);
+    for (const char *const *option = script->options; *option != NULL; option++) {
+        fingerprint = hash_text(fingerprint, *option);
+    }
     return (program_identity){hash_label(checksum), hash_label(fingerprint)};
 }
 

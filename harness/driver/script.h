@@ -9,6 +9,7 @@ typedef struct wm_script {
     const char *path; /* NULL where there is no file, as in a notebook */
     const char *interpreter;
     const char *const *command; /* starts it again, up to the name of a command */
+    const char *const *options; /* its own, which are also in the command */
     const char *const *sources; /* it and the user's own modules */
     const char *frameworks;     /* with their versions */
     pid_t (*fork)(void);        /* the interpreter's own */

@@ -32,6 +32,7 @@ class Script(ctypes.Structure):
         ("path", c_char_p),
         ("interpreter", c_char_p),
         ("command", POINTER(c_char_p)),
+        ("options", POINTER(c_char_p)),
         ("sources", POINTER(c_char_p)),
         ("frameworks", c_char_p),
         ("fork", Fork),

@@ -22,6 +22,7 @@ NEED_SUITES = ("list", "check", "run", "tune", "profile")
 class Script(NamedTuple):
     path: str
     command: list[str]  # that starts it again
+    options: Sequence[str] = ()  # its own, which end the command
 
 
 def main_script(own_words: list[str]) -> Script | None:
@@ -31,7 +32,7 @@ def main_script(own_words: list[str]) -> Script | None:
         return None
     spec = getattr(module, "__spec__", None)
     words = ["-m", spec.name] if spec is not None else [os.path.abspath(path)]
-    return Script(path, [sys.executable, *words, *own_words])
+    return Script(path, [sys.executable, *words, *own_words], own_words)
 
 
 def c_list(texts: Iterable[str]) -> Any:
@@ -92,6 +93,7 @@ def run_command(script: Script | None, words: Sequence[str]) -> int:
         os.fsencode(os.path.abspath(script.path)) if script else None,
         os.fsencode(sys.executable),
         c_list(script.command if script else []),
+        c_list(script.options if script else []),
         c_list(sorted(sources)),
         _engine.encode(_modules.framework_versions()),
         _engine.Fork(fork),

@@ -84,19 +84,31 @@ def test_a_script_that_fails_to_import_exits_2(words):
     assert 'bad.py", line 4' in errors and "No module named 'no_such_module'" in errors
 
 
+WITH_OPTIONS = """
+import argparse, sys
+parser = argparse.ArgumentParser()
+parser.add_argument("--size", default="small")
+options, rest = parser.parse_known_args()
+warpmark.Suite("s").variant(lambda: print("size", options.size), name="v", host=True)
+"""
+
+
 @pytest.mark.parametrize("call", ["warpmark.main(rest)", "sys.argv[1:] = rest; warpmark.main()"])
 def test_fresh_workers_get_the_options_of_the_script(call):
-    body = f"""
-        import argparse, sys
-        parser = argparse.ArgumentParser()
-        parser.add_argument("--size", default="small")
-        options, rest = parser.parse_known_args()
-        warpmark.Suite("s").variant(lambda: print("size", options.size), name="v", host=True)
-        {call}
-    """
-    write_script("bench.py", body, main=False)
+    write_script("bench.py", WITH_OPTIONS + call, main=False)
     ended = python("bench.py", "run", "--size", "large", *QUICK, WARPMARK_WORKERS="fresh")
     assert "size large" in ended.stderr and "size small" not in ended.stderr
+
+
+def test_a_run_resumes_only_with_the_same_options_of_the_script():
+    write_script("bench.py", WITH_OPTIONS + "warpmark.main(rest)", main=False)
+    run = ["bench.py", "run", "--no-charts", "--out=r"]
+    python(*run, "--size=large", "--rounds=1")
+    ended = python(*run, "--size=small", "--rounds=2", "--resume", status=2)
+    assert "other options of the script" in ended.stderr
+    assert run_info("r")["rounds"] == 1
+    python(*run, "--resume", "--rounds=2", "--size=large")
+    assert run_info("r")["rounds"] == 2
 
 
 @pytest.mark.parametrize("workers", ["forked", "fresh"])
