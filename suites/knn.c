@@ -3,8 +3,7 @@
 
 #include "common.h"
 #include "knn_host.h"
-
-enum { CLUSTERS = 16, QUERY_SEQUENCE = 0, POINT_SEQUENCE = 4, CENTER_SEQUENCE = 8 };
+#include "knn_spreads_host.h"
 
 typedef int plain_launcher(const wmk_knn_job *job, wmk_stream stream);
 
@@ -21,21 +20,15 @@ static wmk_knn_job *shape_of(wm_case *c) {
     return wm_point_state(c, sizeof(wmk_knn_job));
 }
 
-/* Tight clusters a thousand units from the origin, where |q|^2 + |p|^2 - 2 q.p loses all precision
- * to cancellation. One row in eight repeats the row before it. */
-static void fill_clustered(wm_case *c, const char *name, uint32_t sequence) {
-    float *values = wm_host(c, name);
-    size_t dims = shape_of(c)->dims;
-    size_t rows = wm_count(c, name) / dims;
-    for (size_t row = 0; row < rows; row++) {
-        size_t cluster = (size_t)(CLUSTERS * wm_random(c, sequence, row));
-        bool repeats = row > 0 && wm_random(c, sequence + 1, row) < 0.125;
-        for (size_t d = 0, i = row * dims; d < dims; d++, i++) {
-            double center = 1000 + 10 * wm_random(c, CENTER_SEQUENCE, cluster * dims + d);
-            values[i] =
-                repeats ? values[i - dims] : (float)(center + 0.1 * wm_random(c, sequence + 2, i));
-        }
-    }
+static double random_of_case(const void *c, uint32_t sequence, uint64_t index) {
+    return wm_random(c, sequence, index);
+}
+
+static void fill_rows(wm_case *c, const char *name, uint32_t sequence, size_t per_cloud,
+                      const knn_spread *spread) {
+    const wmk_knn_job *size = shape_of(c);
+    knn_fill(spread, &(knn_rows){wm_host(c, name), size->batch * per_cloud, per_cloud, size->dims,
+                                 random_of_case, c, sequence});
 }
 
 static void fill_lengths(wm_case *c, const char *name, uint32_t sequence, size_t rows) {
@@ -46,6 +39,10 @@ static void fill_lengths(wm_case *c, const char *name, uint32_t sequence, size_t
 }
 
 static void declare_buffers(wm_case *c, const wmk_knn_job *size) {
+    const knn_spread *spread = knn_find_spread(wm_axis_text(c, "spread"));
+    if (spread != NULL && spread->only_dims != 0 && spread->only_dims != size->dims) {
+        wm_skip(c, "this spread has %zu dimensions", spread->only_dims);
+    }
     size_t rows = saturating_mul(size->batch, size->queries);
     wm_input_uniform(c, "queries", WM_F32, saturating_mul(rows, size->dims), 0, 1);
     wm_input_uniform(c, "points", WM_F32,
@@ -53,14 +50,14 @@ static void declare_buffers(wm_case *c, const wmk_knn_job *size) {
     wm_output(c, "distances", WM_F32, saturating_mul(rows, size->k));
     wm_output(c, "indices", WM_I64, saturating_mul(rows, size->k));
     wm_tolerance(c, "distances", knn_tolerance(size), 0);
-    if (axis_is(c, "spread", "clustered")) {
-        fill_clustered(c, "queries", QUERY_SEQUENCE);
-        fill_clustered(c, "points", POINT_SEQUENCE);
+    if (spread != NULL) {
+        fill_rows(c, "queries", KNN_QUERY_SEQUENCE, size->queries, spread);
+        fill_rows(c, "points", KNN_POINT_SEQUENCE, size->points, spread);
     } else if (axis_is(c, "spread", "ragged")) {
         wm_input(c, "query_lengths", WM_I64, size->batch);
         wm_input(c, "point_lengths", WM_I64, size->batch);
-        fill_lengths(c, "query_lengths", QUERY_SEQUENCE, size->queries);
-        fill_lengths(c, "point_lengths", POINT_SEQUENCE, size->points);
+        fill_lengths(c, "query_lengths", KNN_QUERY_SEQUENCE, size->queries);
+        fill_lengths(c, "point_lengths", KNN_POINT_SEQUENCE, size->points);
     }
 }
 
@@ -196,7 +193,8 @@ WM_SUITE(knn, .description = "specialized against generic nearest neighbors",
                   {"dims", "3", "1:"},
                   {"k", "8"},
                   {"norm", "2", "1,2"},
-                  {"spread", "uniform", "uniform,clustered,ragged"}},
+                  {"spread", "uniform",
+                   "uniform,clustered,ragged,offset,outliers,duplicates,sphere,lidar,lidar_scan"}},
          .points = {"k=1,2,4,8,16,32,128", "dims=2,3,4,8,16,32,64", "points=2^8:2^18:x4",
                     "queries=2^6:2^16:x4", "norm=1", "spread=clustered",
                     "batch=32 queries=1024 points=1024 k=16 spread=uniform,ragged"},

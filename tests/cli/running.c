@@ -59,8 +59,9 @@ static void host_variants_pass_at_edge_sizes(void **state) {
         "check {copy,knn,accumulate,splat,transfer}/host --axis points=0,1,33 --axis queries=0,5 "
         "--axis samples=0,1,257 --axis gaussians=0,31 --axis width=0,17 --axis height=20 --axis "
         "bytes=0,3");
-    expect_exit(0, NO_GPU "check knn/host --axis points=40 --axis queries=9 --axis batch=3 --axis "
-                          "spread=clustered,ragged");
+    expect_exit(0, NO_GPU
+                "check knn/host --axis points=40 --axis queries=9 --axis batch=3 --axis "
+                "spread=clustered,ragged,offset,outliers,duplicates,sphere,lidar,lidar_scan");
 }
 
 static void a_required_gpu_that_is_missing_exits_3_and_leaves_nothing(void **state) {

@@ -16,7 +16,8 @@ static void suites_pass_at_edge_sizes(void **state) {
     expect_checked(
         "'knn/*/batch=1' --axis queries=0,1,33 --axis points=0,1,257 --axis k=8 --axis dims=3");
     expect_checked(
-        "knn --axis batch=3 --axis queries=33 --axis points=257 --axis spread=clustered,ragged");
+        "knn --axis batch=3 --axis queries=33 --axis points=257 --axis spread=clustered,ragged,"
+        "offset,outliers,duplicates,sphere,lidar,lidar_scan");
     expect_checked("transfer --axis bytes=" EDGES ",100003 --axis chunks=1,7");
     expect_checked(
         "splat --axis gaussians=0,1,257 --axis width=0,17,64 --axis height=33 --axis visible=0,1");
