@@ -99,7 +99,7 @@ if(WARPMARK_HAS_CUDA)
         add_program(programs/gpu_products.c CUDA::cublasLt)
     endif()
 
-    add_library(on_gpu STATIC support/on_gpu.c)
+    add_library(on_gpu STATIC support/on_gpu.c support/knn_search.c)
     warpmark_own_code(on_gpu)
     target_link_libraries(on_gpu PUBLIC testing warpmark_references)
     add_tests(gpu on_gpu)

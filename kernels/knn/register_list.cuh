@@ -99,6 +99,9 @@ struct warp_list {
 
 constexpr uint64_t MAX_WARP_LIST_SIZE = 1024;
 
+/* A list has 32-bit indices, and a kernel counts up to the end of a tile. */
+constexpr uint64_t MAX_INDEXED_POINTS = INT32_MAX - 1024;
+
 /* Calls action(constant) with the number of slots per lane that k needs. */
 template <class Action>
 int dispatch_slots(uint64_t k, Action action) {

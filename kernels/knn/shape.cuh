@@ -30,6 +30,26 @@ inline bool is_valid(const wmk_knn_job &job) {
            lengths_fit(job.point_lengths, job.batch, job.points);
 }
 
+/* For a launcher with scratch memory. search(allocator, launch) allocates its arrays, and launches
+ * its kernels only if `launch` is true. */
+template <class Search>
+int search_in_scratch(const wmk_knn_job &job, void *scratch, size_t *scratch_bytes, Search search) {
+    if (!is_valid(job)) {
+        return WMK_INVALID;
+    }
+    scratch_allocator needed(nullptr);
+    WMK_TRY(has_nothing_to_do(job) ? 0 : search(needed, false));
+    if (scratch == nullptr) {
+        *scratch_bytes = max_of<size_t>(needed.bytes(), 1);
+        return 0;
+    }
+    if (*scratch_bytes < needed.bytes()) {
+        return WMK_INVALID;
+    }
+    scratch_allocator given(scratch);
+    return has_nothing_to_do(job) ? 0 : search(given, true);
+}
+
 /* Clamped, so that device lengths that differ from the host's cannot cause an out-of-bounds
  * access. */
 __device__ inline uint64_t valid_rows(wmk_lengths lengths, uint64_t cloud, uint64_t rows) {

@@ -59,8 +59,8 @@ struct estimates {
 enum class method { by_thread, by_tiles, by_tree };
 
 static method choose_method(const wmk_knn_job &job) {
-    /* The tiled and tree methods use 32 bits to index points, and the floats of a tile. */
-    if (job.k > MAX_WARP_LIST_SIZE || job.points > INT32_MAX - 1024 || job.dims >= 1 << 23) {
+    /* The tiled method uses 32 bits to index the floats of a tile. */
+    if (job.k > MAX_WARP_LIST_SIZE || job.points > MAX_INDEXED_POINTS || job.dims >= 1 << 23) {
         return method::by_thread;
     }
     auto batch = static_cast<double>(job.batch);
@@ -77,9 +77,6 @@ static method choose_method(const wmk_knn_job &job) {
 
 static int search(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
                   cudaStream_t stream) {
-    if (has_nothing_to_do(job)) {
-        return 0;
-    }
     method chosen = choose_method(job);
     if (chosen == method::by_thread) {
         return launch ? best_per_thread_search(job)(&job, stream) : 0;
@@ -90,18 +87,10 @@ static int search(const wmk_knn_job &job, scratch_allocator &scratch, bool launc
 } // namespace wmk
 
 int wmk_knn_tuned(const wmk_knn_job *job, void *scratch, size_t *scratch_bytes, wmk_stream stream) {
-    using namespace wmk;
-    if (!is_valid(*job)) {
-        return WMK_INVALID;
-    }
-    scratch_allocator needed(nullptr);
-    WMK_TRY(search(*job, needed, false, stream));
-    if (scratch == nullptr) {
-        *scratch_bytes = max_of<size_t>(needed.bytes(), 1);
-        return 0;
-    }
-    scratch_allocator given(scratch);
-    return *scratch_bytes < needed.bytes() ? WMK_INVALID : search(*job, given, true, stream);
+    auto search = [&](wmk::scratch_allocator &from, bool launch) {
+        return wmk::search(*job, from, launch, stream);
+    };
+    return wmk::search_in_scratch(*job, scratch, scratch_bytes, search);
 }
 
 bool wmk_knn_tuned_prunes(const wmk_knn_job *job) {

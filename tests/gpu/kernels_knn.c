@@ -1,5 +1,4 @@
-#include "knn_host.h"
-#include "on_gpu.h"
+#include "knn_search.h"
 
 typedef enum cloud_kind {
     UNIFORM,
@@ -48,58 +47,22 @@ static float *make_cloud(size_t count, cloud_kind kind) {
     return values;
 }
 
-static wmk_lengths make_lengths(size_t batch, size_t rows) {
-    int64_t *lengths = for_this_test(allocate(batch, sizeof *lengths));
-    for (size_t i = 0; i < batch; i++) {
-        lengths[i] = (int64_t)(i % 3 == 1 ? random_below(3) % (rows + 1) : random_below(rows + 1));
-    }
-    return (wmk_lengths){lengths, upload(lengths, batch * sizeof *lengths)};
-}
-
-static void check_result(const char *what, const wmk_knn_job *host, const wmk_knn_job *device) {
-    size_t slots = host->batch * host->queries * host->k;
-    wmk_knn_job result = *host;
-    result.distances = download(device->distances, slots * sizeof(float));
-    result.indices = download(device->indices, slots * sizeof(int64_t));
-    assert_floats(what, result.distances, host->distances, slots, knn_tolerance(host), 0);
-    for (size_t row = 0; row < host->batch * host->queries; row++) {
-        const char *error = knn_row_error(&result, row);
-        if (error != NULL) {
-            fail_msg("%s: row %zu: %s", what, row, error);
-        }
-    }
-}
-
 /* Runs the variants from `first_variant` on, and returns how many support the shape. */
 static int search(wmk_knn_job host, cloud_kind kind, int first_variant) {
-    size_t rows = host.batch * host.queries;
-    size_t point_floats = host.batch * host.points * host.dims;
-    host.query_values = make_cloud(rows * host.dims, kind);
-    host.point_values = make_cloud(point_floats, kind);
-    host.distances = for_this_test(allocate(rows * host.k, sizeof(float)));
-    host.indices = for_this_test(allocate(rows * host.k, sizeof(int64_t)));
-    if (kind == RAGGED && host.batch > 0) {
-        host.query_lengths = make_lengths(host.batch, host.queries);
-        host.point_lengths = make_lengths(host.batch, host.points);
+    host.query_values = make_cloud(host.batch * host.queries * host.dims, kind);
+    host.point_values = make_cloud(host.batch * host.points * host.dims, kind);
+    if (kind == RAGGED) {
+        make_ragged(&host);
     }
-    for (size_t row = 0; row < rows; row++) {
-        knn_row_on_host(&host, row);
-    }
-    wmk_knn_job job = host;
-    job.query_values = upload(host.query_values, rows * host.dims * sizeof(float));
-    job.point_values = upload(host.point_values, point_floats * sizeof(float));
+    wmk_knn_job job = solve_and_upload(&host);
     int covered = 0;
     for (int variant = first_variant; variant < VARIANTS; variant++) {
-        job.distances = on_device(rows * host.k * sizeof(float));
-        job.indices = on_device(rows * host.k * sizeof(int64_t));
+        allocate_results(&job);
         int error = launch(variant, &job);
         if (error != WMK_UNSUPPORTED) {
             assert_cuda(error);
-            check_result(for_this_test(text_format(
-                             "variant %d, kind %d, shape %g %g %g %g %g, norm %d", variant,
-                             (int)kind, (double)job.batch, (double)job.queries, (double)job.points,
-                             (double)job.dims, (double)job.k, job.norm)),
-                         &host, &job);
+            assert_neighbors(for_this_test(text_format("variant %d, kind %d", variant, (int)kind)),
+                             &host, &job);
             covered++;
         }
     }
@@ -132,7 +95,14 @@ static void random_shapes(void **state) {
     }
 }
 
-static void the_tree_finds_what_brute_force_does(void **state) {
+static void a_small_tree_sorts_its_clusters_again(void **state) {
+    (void)state;
+    const wmk_knn_job shape = {1, 4001, 4019, 3, 8, 2};
+    assert_true(wmk_knn_tuned_prunes(&shape));
+    assert_int_equal(search(shape, CLUSTERED, TUNED), 1);
+}
+
+static void large_trees_find_what_brute_force_does(void **state) {
     (void)state;
     const wmk_knn_job shapes[] = {{1, 4001, 4019, 3, 8, 2},   {5, 1201, 1153, 2, 32, 1},
                                   {2, 161, 40009, 3, 33, 2},  {3, 3000, 3000, 1, 1, 2},
@@ -146,7 +116,7 @@ static void the_tree_finds_what_brute_force_does(void **state) {
     }
 }
 
-static void long_searches_use_the_radix_sort(void **state) {
+static void large_searches_use_the_radix_sort(void **state) {
     (void)state;
     const wmk_knn_job shapes[KINDS] = {[UNIFORM] = {2, 13001, 8209, 3, 100, 2},
                                        [ON_A_LATTICE] = {1, 26003, 8192, 1, 100, 1},
@@ -159,7 +129,7 @@ static void long_searches_use_the_radix_sort(void **state) {
     }
 }
 
-static void wide_tiles_split_points_and_long_lists(void **state) {
+static void large_lists_wide_tiles_and_split_points(void **state) {
     (void)state;
     const wmk_knn_job shapes[] = {{2, 333, 3001, 37, 5, 2},
                                   {1, 700, 3001, 130, 40, 1},
@@ -202,9 +172,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(sizes_around_a_warp_and_a_block),
         TEST(random_shapes),
-        TEST(the_tree_finds_what_brute_force_does),
-        TEST(long_searches_use_the_radix_sort),
-        TEST(wide_tiles_split_points_and_long_lists),
+        TEST(a_small_tree_sorts_its_clusters_again),
+        TEST(large_trees_find_what_brute_force_does),
+        TEST(large_searches_use_the_radix_sort),
+        TEST(large_lists_wide_tiles_and_split_points),
         TEST(large_tiles_with_full_and_partial_slices),
         TEST(invalid_jobs_are_refused),
     };
