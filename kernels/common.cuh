@@ -50,6 +50,14 @@ __device__ inline int warp_in_block() {
     return static_cast<int>(threadIdx.x / WARP_SIZE);
 }
 
+/* Every lane gets the same sum. */
+__device__ inline float warp_sum(float value) {
+    for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2) {
+        value += __shfl_xor_sync(FULL_MASK, value, distance);
+    }
+    return value;
+}
+
 template <class... Pointers>
 bool all_non_null(Pointers... pointers) {
     return ((pointers != nullptr) && ...);
