@@ -21,7 +21,7 @@ static point *make(const char *spread, uint32_t sequence) {
 }
 
 static double length_of(const point p) {
-    return hypot(hypot(p[0], p[1]), p[2]);
+    return hypotf(hypotf(p[0], p[1]), p[2]);
 }
 
 static void a_sphere_is_covered_evenly(void **state) {
