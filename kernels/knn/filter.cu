@@ -41,9 +41,8 @@ static product_pass plan_pass(uint64_t tiles, uint64_t query_tiles, uint64_t wan
     return {static_cast<uint32_t>(tiles), static_cast<uint32_t>(splits)};
 }
 
-/* The number of candidates has the tail of a gamma distribution, and the bound's margin about
- * doubles it at 768 dimensions. Four minima per neighbor give a limit that is close to the sample's
- * own. */
+/* The number of candidates has the tail of a gamma distribution, and the bound's margin adds to it
+ * as the dimensions grow. Four minima per neighbor give a limit close to the sample's own. */
 static filter_search plan_search(const wmk_knn_job &job, size_t list_bytes, int multiprocessors) {
     uint64_t ratio = sampling_ratio(job);
     uint64_t capacity = ratio * (8 * job.k + 64);
