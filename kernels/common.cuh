@@ -50,12 +50,48 @@ __device__ inline int warp_in_block() {
     return static_cast<int>(threadIdx.x / WARP_SIZE);
 }
 
+/* The first lane for which the condition holds, or -1. */
+__device__ inline int first_lane(bool condition) {
+    return __ffs(static_cast<int>(__ballot_sync(FULL_MASK, condition))) - 1;
+}
+
+/* As the PTX register of that name: the lanes below this one. */
+__device__ inline unsigned lanemask_lt() {
+    return (1U << lane_index()) - 1;
+}
+
 /* Every lane gets the same sum. */
 __device__ inline float warp_sum(float value) {
     for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2) {
         value += __shfl_xor_sync(FULL_MASK, value, distance);
     }
     return value;
+}
+
+__device__ inline unsigned warp_sum(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(FULL_MASK, value);
+#else
+    for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2) {
+        value += __shfl_xor_sync(FULL_MASK, value, distance);
+    }
+    return value;
+#endif
+}
+
+__device__ inline unsigned warp_min(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(FULL_MASK, value);
+#else
+    for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2) {
+        value = min_of(value, __shfl_xor_sync(FULL_MASK, value, distance));
+    }
+    return value;
+#endif
+}
+
+__device__ inline unsigned warp_max(unsigned value) {
+    return ~warp_min(~value);
 }
 
 template <class... Pointers>
