@@ -170,7 +170,8 @@ static void plain(wm_case *c) {
     wm_cuda(c, state_of(c)->launcher(&state_of(c)->job, wm_stream(c)));
 }
 
-/* Pruning skips most distances, so the brute-force FLOP count does not apply to it. */
+/* Pruning skips most distances, so the brute-force FLOP count does not apply to it. The filter
+ * multiplies and adds, but does not subtract. */
 static void prepare_tuned(wm_case *c) {
     prepared *state = state_of(c);
     state->job = describe(c, wm_device);
@@ -178,6 +179,10 @@ static void prepare_tuned(wm_case *c) {
     state->scratch = wm_scratch(c, state->scratch_bytes);
     wm_cost work = brute_force_work(c);
     work.flops = wmk_knn_tuned_prunes(&state->job) ? 0 : work.flops;
+    if (wmk_knn_tuned_filters(&state->job)) {
+        work.flops = work.flops / 3 * 2;
+        wm_flops_kind(c, WM_FLOPS_TENSOR_FP16);
+    }
     wm_work(c, work);
 }
 

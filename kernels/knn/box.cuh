@@ -19,13 +19,36 @@ __device__ inline box empty_box() {
     return {{INFINITY, INFINITY, INFINITY, 0}, {-INFINITY, -INFINITY, -INFINITY, 0}};
 }
 
-/* fminf and fmaxf ignore a NaN operand. */
+__device__ inline box box_of(float4 point, bool valid) {
+    return valid ? box{point, point} : empty_box();
+}
+
+__device__ inline bool is_finite(float4 point) {
+    return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
+}
+
+__device__ inline float4 center_of(const box &bounds) {
+    return {bounds.low.x / 2 + bounds.high.x / 2, bounds.low.y / 2 + bounds.high.y / 2,
+            bounds.low.z / 2 + bounds.high.z / 2, 0};
+}
+
+__device__ inline float longest_side(const box &bounds) {
+    return fmaxf(fmaxf(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y),
+                 bounds.high.z - bounds.low.z);
+}
+
+/* As integers in the same order, floats take one reduction instruction. fminf drops a NaN. */
+__device__ inline float warp_lowest(float value) {
+    constexpr uint32_t SIGN = 0x80000000;
+    uint32_t bits = __float_as_uint(fminf(value, INFINITY));
+    bits = warp_min((bits & SIGN) != 0 ? ~bits : bits | SIGN);
+    return __uint_as_float((bits & SIGN) != 0 ? bits ^ SIGN : ~bits);
+}
+
 __device__ inline box warp_union(box mine) {
     auto reduce = [](float &low, float &high) {
-        for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2) {
-            low = fminf(low, __shfl_xor_sync(FULL_MASK, low, distance));
-            high = fmaxf(high, __shfl_xor_sync(FULL_MASK, high, distance));
-        }
+        low = warp_lowest(low);
+        high = -warp_lowest(-high);
     };
     reduce(mine.low.x, mine.high.x);
     reduce(mine.low.y, mine.high.y);

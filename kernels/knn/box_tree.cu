@@ -5,10 +5,6 @@
 
 namespace wmk {
 
-__device__ inline box box_of(float4 point, bool valid) {
-    return valid ? box{point, point} : empty_box();
-}
-
 /* A bitonic sort with one key per thread. Most of its steps are warp shuffles, which CUB's block
  * sorts do not exploit at one key per thread. */
 __device__ inline uint64_t sort_in_block(uint64_t key) {
@@ -77,33 +73,35 @@ __global__ void __launch_bounds__(BRANCH_POINTS) knn_box_points(wmk_knn_job job,
     }
 }
 
-__global__ void knn_box_boxes(box_tree tree) {
-    uint64_t cloud = blockIdx.x / tree.counts[2];
-    uint64_t child = uint64_t{blockIdx.x % tree.counts[2]} * WARP_SIZE + lane_index();
-    box mine = warp_union(child < tree.counts[1] ? tree.boxes[1][cloud * tree.counts[1] + child]
-                                                 : empty_box());
+__global__ void knn_box_boxes(const box *children, uint32_t child_count, box *boxes,
+                              uint32_t count) {
+    uint64_t cloud = blockIdx.x / count;
+    uint64_t child = uint64_t{blockIdx.x % count} * WARP_SIZE + lane_index();
+    box mine =
+        warp_union(child < child_count ? children[cloud * child_count + child] : empty_box());
     if (lane_index() == 0) {
-        tree.boxes[2][blockIdx.x] = mine;
+        boxes[blockIdx.x] = mine;
     }
 }
 
-int build_tree(const wmk_knn_job &job, box_tree &tree, scratch_allocator &scratch, bool launch,
-               cudaStream_t stream) {
+int build_tree(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
+               scratch_allocator &scratch, bool launch, cudaStream_t stream) {
     tree.points = scratch.allocate<float4>(job.batch * job.points);
     for (int level = 0; level < TREE_LEVELS; level++) {
         tree.counts[level] = blocks_for(level > 0 ? tree.counts[level - 1] : job.points, WARP_SIZE);
         tree.boxes[level] = scratch.allocate<box>(job.batch * tree.counts[level]);
     }
     if (tree.counts[1] > 1) {
-        WMK_TRY(order_points(job, tree, scratch, launch, stream));
+        WMK_TRY(order_points(job, order, tree, scratch, launch, stream));
     }
     if (!launch) {
         return 0;
     }
     knn_box_points<<<blocks_for(job.batch * tree.counts[1], 1), BRANCH_POINTS, 0, stream>>>(job,
                                                                                             tree);
-    if (tree.counts[2] > 1) {
-        knn_box_boxes<<<blocks_for(job.batch * tree.counts[2], 1), WARP_SIZE, 0, stream>>>(tree);
+    for (int level = 2; level < TREE_LEVELS && tree.counts[level] > 1; level++) {
+        knn_box_boxes<<<blocks_for(job.batch * tree.counts[level], 1), WARP_SIZE, 0, stream>>>(
+            tree.boxes[level - 1], tree.counts[level - 1], tree.boxes[level], tree.counts[level]);
     }
     return cudaGetLastError();
 }

@@ -1,12 +1,14 @@
 /* Sorts each cloud along a Hilbert curve through a grid, in one of two ways.
  *
- * A counting sort into about one cell per point is bound by its few launches. It leaves the points
- * within a cell unordered, and flags the branches with overfull cells. Each flagged branch is
- * sorted again on its own, but a query in a tight cluster still visits all of the cluster's
- * branches. A radix sort on a much finer grid avoids that, and is used when the search is long
- * enough to repay its cost. */
+ * The coarse order is a counting sort into about one cell per point, which is bound by its few
+ * launches. Its grid covers the bulk of the cloud, and outliers go to the nearest cell. It leaves
+ * the points within a cell unordered, and flags the branches with overfull cells. Each flagged
+ * branch is sorted again on its own, but a query in a tight cluster still visits all of the
+ * cluster's branches. The fine order avoids that by a radix sort, on nested grids that are much
+ * finer. It is used when the search is long enough to repay its cost. */
 #include "knn/box_tree.cuh"
 #include "knn/hilbert.cuh"
+#include "knn/sample_bounds.cuh"
 #include "radix_sorter.cuh"
 
 #include <cub/device/device_scan.cuh>
@@ -30,14 +32,9 @@ struct thread_point {
         cloud_values = job.point_values + cloud * job.points * job.dims;
     }
 
-    /* All threads of the block must call it, and the cloud must not be empty. The grid covers the
-     * bounds of a sample of the cloud, which each block computes for itself. That saves a launch,
-     * and keeps a few outliers from squeezing the other points into one cell. */
-    template <class Index>
-    __device__ Index cell_on_curve(uint64_t dims, int bits) const {
-        float4 mine = padded_point(cloud_values + min_of(point, count - 1) * dims, dims);
-        float4 sample = padded_point(cloud_values + count * threadIdx.x / THREADS * dims, dims);
-        return cell_in<Index>(block_union(warp_union({sample, sample})), mine, dims, bits);
+    /* For a cloud that is not empty. Threads beyond its end get its last point. */
+    __device__ float4 values(uint64_t dims) const {
+        return padded_point(cloud_values + min_of(point, count - 1) * dims, dims);
     }
 };
 
@@ -57,7 +54,9 @@ __global__ void knn_count_cells(wmk_knn_job job, cell_sort sort) {
     if (own.count == 0) {
         return;
     }
-    auto cell = own.cell_on_curve<uint32_t>(job.dims, sort.bits);
+    float4 point = own.values(job.dims);
+    box bounds = sample_bounds(own.cloud_values, own.count, job.dims);
+    auto cell = cell_in<uint32_t>(bounds, point, job.dims, sort.bits);
     if (own.point < own.count) {
         uint32_t rank = atomicAdd(sort.starts + own.cloud * sort.cells + cell, 1);
         sort.placements[own.row] = {cell, rank};
@@ -107,14 +106,29 @@ static int order_by_counting(const wmk_knn_job &job, box_tree &tree, scratch_all
     return cudaGetLastError();
 }
 
+__global__ void knn_find_bounds(wmk_knn_job job, box *bounds) {
+    uint64_t count = valid_rows(job.point_lengths, blockIdx.x, job.points);
+    if (count == 0) {
+        return;
+    }
+    box found =
+        sample_bounds(job.point_values + blockIdx.x * job.points * job.dims, count, job.dims);
+    if (threadIdx.x == 0) {
+        bounds[blockIdx.x] = found;
+    }
+}
+
 /* A key holds the cloud above the cell. Padding rows get the last cell, and the sort is stable, so
  * they stay behind all valid rows. */
-__global__ void knn_make_keys(wmk_knn_job job, int bits, uint64_t *keys, uint32_t *points) {
+__global__ void knn_make_keys(wmk_knn_job job, const box *bounds, int bits, uint64_t *keys,
+                              uint32_t *points) {
     thread_point own(job);
-    uint64_t cells = uint64_t{1} << (bits * job.dims);
-    uint64_t cell = own.count > 0 ? own.cell_on_curve<uint64_t>(job.dims, bits) : 0;
+    uint64_t cells = uint64_t{1} << (NESTING_BITS + bits * job.dims);
+    uint64_t cell = own.point < own.count
+                        ? cell_in_nested(bounds[own.cloud], own.values(job.dims), job.dims, bits)
+                        : cells - 1;
     if (own.point < job.points) {
-        keys[own.row] = own.cloud * cells + (own.point < own.count ? cell : cells - 1);
+        keys[own.row] = own.cloud * cells + cell;
         points[own.row] = static_cast<uint32_t>(own.point);
     }
 }
@@ -126,41 +140,50 @@ __global__ void knn_gather_points(wmk_knn_job job, const uint32_t *points, float
     }
 }
 
-static int order_by_radix(const wmk_knn_job &job, box_tree &tree, scratch_allocator &scratch,
-                          bool launch, cudaStream_t stream) {
-    constexpr int CURVE_BITS = 40; /* five passes of the sort */
-    auto dims = static_cast<int>(job.dims);
-    int bits = min_of(CURVE_BITS / dims, MAX_COORDINATE_BITS);
-    int key_bits = bits * dims;
+static int sort_points(const wmk_knn_job &job, radix_sorter<uint64_t> sorter, box *bounds,
+                       float4 *sorted, cudaStream_t stream) {
+    constexpr int MAX_KEY_BITS = 56; /* seven passes of the sort */
+    int upper_bits = NESTING_BITS;
     for (uint64_t clouds = 1; clouds < job.batch; clouds *= 2) {
-        key_bits++;
+        upper_bits++;
     }
-    uint64_t rows = job.batch * job.points;
-    radix_sorter<uint64_t> points;
-    WMK_TRY(points.allocate_from(scratch, rows));
-    if (!launch) {
-        return 0;
-    }
-    knn_make_keys<<<point_blocks(job), THREADS, 0, stream>>>(job, bits, points.keys.Current(),
-                                                             points.values.Current());
-    WMK_TRY(points.sort(rows, key_bits, stream));
-    knn_gather_points<<<point_blocks(job), THREADS, 0, stream>>>(job, points.values.Current(),
-                                                                 tree.points);
+    auto dims = static_cast<int>(job.dims);
+    int bits = min_of((MAX_KEY_BITS - upper_bits) / dims, MAX_COORDINATE_BITS);
+    knn_find_bounds<<<blocks_for(job.batch, 1), THREADS, 0, stream>>>(job, bounds);
+    knn_make_keys<<<point_blocks(job), THREADS, 0, stream>>>(
+        job, bounds, bits, sorter.keys.Current(), sorter.values.Current());
+    WMK_TRY(sorter.sort(job.batch * job.points, upper_bits + bits * dims, stream));
+    knn_gather_points<<<point_blocks(job), THREADS, 0, stream>>>(job, sorter.values.Current(),
+                                                                 sorted);
     return cudaGetLastError();
 }
 
-/* Whether the search will take about four times as long as the radix sort or more, based on H100
- * timings. In a small cloud, even visiting a whole cluster is cheap. */
-static bool should_radix_sort(const wmk_knn_job &job) {
-    auto batch = static_cast<double>(job.batch);
-    double search = batch * static_cast<double>(job.queries) * static_cast<double>(job.k + 6);
-    return job.points >= 8192 && search >= 2.4e6 + 3 * batch * static_cast<double>(job.points);
+static bool searches_itself(const wmk_knn_job &job) {
+    return job.query_values == job.point_values && job.queries == job.points &&
+           job.query_lengths.on_device == job.point_lengths.on_device;
 }
 
-int order_points(const wmk_knn_job &job, box_tree &tree, scratch_allocator &scratch, bool launch,
-                 cudaStream_t stream) {
-    auto *order = should_radix_sort(job) ? order_by_radix : order_by_counting;
-    return order(job, tree, scratch, launch, stream);
+/* The scratch memory does not depend on the job's pointers, which a caller may set only later. */
+int order_points(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
+                 scratch_allocator &scratch, bool launch, cudaStream_t stream) {
+    if (order == WMK_COARSE_ORDER) {
+        return order_by_counting(job, tree, scratch, launch, stream);
+    }
+    uint64_t queries = order == WMK_FINE_ORDER_WITH_QUERIES ? job.queries : 0;
+    auto *sorted_queries = scratch.allocate<float4>(job.batch * queries);
+    auto *bounds = scratch.allocate<box>(job.batch);
+    radix_sorter<uint64_t> sorter;
+    WMK_TRY(sorter.allocate_from(scratch, job.batch * max_of(job.points, queries)));
+    WMK_TRY(launch ? sort_points(job, sorter, bounds, tree.points, stream) : 0);
+    if (!launch || queries == 0) {
+        return 0;
+    }
+    tree.queries = searches_itself(job) ? tree.points : sorted_queries;
+    wmk_knn_job swapped = job;
+    swapped.points = job.queries;
+    swapped.point_values = job.query_values;
+    swapped.point_lengths = job.query_lengths;
+    return searches_itself(job) ? 0 : sort_points(swapped, sorter, bounds, sorted_queries, stream);
 }
 
 } // namespace wmk

@@ -6,6 +6,7 @@
 
 #include "knn/filter.cuh"
 #include "knn/filter_bound.cuh"
+#include "knn/tuned.cuh"
 
 namespace wmk {
 
@@ -22,9 +23,9 @@ static uint32_t stride_for(uint64_t points) {
 }
 
 /* A sample of one point in `ratio` lets about k * ratio candidates through. This balances the time
- * to multiply the sample against the time to list those, by a count of instructions. */
+ * to multiply the sample against the time to list those, as measured on an H200. */
 static uint64_t sampling_ratio(const wmk_knn_job &job) {
-    uint64_t by_cost = job.points * job.dims / (25000 * job.k);
+    uint64_t by_cost = job.points * job.dims / (200000 * job.k);
     uint64_t by_size = job.points / (64 * job.k);
     auto ratio = static_cast<uint64_t>(std::sqrt(static_cast<double>(by_cost)));
     return std::clamp<uint64_t>(min_of(ratio, by_size), 1, 16);
@@ -78,6 +79,7 @@ static void allocate_arrays(filter_search &search, scratch_allocator &scratch) {
     search.limits = scratch.allocate<float>(queries);
     search.counts = scratch.allocate<uint32_t>(queries * search.all.splits);
     search.candidates = scratch.allocate<candidate>(queries * search.all.splits * search.capacity);
+    search.buffers = list_buffers::allocate_from(scratch, search.job, queries);
     search.overflow_count = scratch.allocate<uint32_t>(1);
     search.overflow_queries = scratch.allocate<uint32_t>(queries);
     search.overflow_values = scratch.allocate<float>(queries * search.job.dims);
@@ -115,8 +117,8 @@ static int search_cloud(filter_search search, const fallback_lists &lists, int m
     return 0;
 }
 
-static int search_filtered(const wmk_knn_job &job, const wmk_knn_filter_options &options,
-                           scratch_allocator &scratch, bool launch, cudaStream_t stream) {
+static int search_with(const wmk_knn_job &job, const wmk_knn_filter_options &options,
+                       scratch_allocator &scratch, bool launch, cudaStream_t stream) {
     int multiprocessors = 0;
     WMK_TRY(device_attribute(cudaDevAttrMultiProcessorCount, multiprocessors));
     WMK_TRY(prepare_product());
@@ -125,7 +127,7 @@ static int search_filtered(const wmk_knn_job &job, const wmk_knn_filter_options 
     search.total_overflows = options.overflows;
     allocate_arrays(search, scratch);
     fallback_lists lists = {};
-    lists.allocate_from(scratch, search, multiprocessors);
+    lists.allocate_from(scratch, search, list_bytes / 2, multiprocessors);
     for (uint64_t cloud = 0; launch && cloud < job.batch; cloud++) {
         search.job = one_cloud(job, cloud);
         WMK_TRY(search_cloud(search, lists, multiprocessors, stream));
@@ -133,17 +135,30 @@ static int search_filtered(const wmk_knn_job &job, const wmk_knn_filter_options 
     return 0;
 }
 
+static bool covers_shape(const wmk_knn_job &job) {
+    return job.norm == 2 && job.k <= MAX_FILTER_K && job.dims <= MAX_FILTER_DIMS &&
+           job.points > 0 && job.points <= MAX_INDEXED_POINTS;
+}
+
+bool can_filter(const wmk_knn_job &job) {
+    return covers_shape(job) && prepare_product() == 0;
+}
+
+int search_filtered(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
+                    cudaStream_t stream) {
+    return search_with(job, {}, scratch, launch, stream);
+}
+
 } // namespace wmk
 
 int wmk_knn_filter(const wmk_knn_job *job, wmk_knn_filter_options options, void *scratch,
                    size_t *scratch_bytes, wmk_stream stream) {
     using namespace wmk;
-    if (is_valid(*job) && (job->norm != 2 || job->k > MAX_FILTER_K || job->dims > MAX_FILTER_DIMS ||
-                           job->points == 0 || job->points > MAX_INDEXED_POINTS)) {
+    if (is_valid(*job) && !covers_shape(*job)) {
         return WMK_UNSUPPORTED;
     }
     return search_in_scratch(*job, scratch, scratch_bytes,
                              [&](scratch_allocator &from, bool launch) {
-                                 return search_filtered(*job, options, from, launch, stream);
+                                 return search_with(*job, options, from, launch, stream);
                              });
 }

@@ -9,7 +9,7 @@
  * 6. filter_fallback.cu searches by brute force for the queries whose lists overflowed. */
 #pragma once
 
-#include "knn/register_list.cuh"
+#include "knn/buffered_list.cuh"
 
 namespace wmk {
 
@@ -21,7 +21,8 @@ constexpr int SLICE_VECTORS = FILTER_ROWS * FILTER_DIMS / 8;
 /* The threads of a block that hold parts of one query's row of the product. */
 constexpr int THREADS_PER_QUERY = 8;
 
-constexpr uint64_t MAX_FILTER_K = 4 * WARP_SIZE;
+/* So that the lists of one tile of queries stay within a few hundred MiB. */
+constexpr uint64_t MAX_FILTER_K = 1 << 14;
 
 /* Queries or points in half precision, in the order that the product's threads load them. */
 struct packed_rows {
@@ -62,6 +63,7 @@ struct filter_search {
     uint32_t capacity;     /* per query and split */
     uint32_t *counts;      /* [query][split]; above `capacity` if the list overflowed */
     candidate *candidates; /* [query][split][capacity] */
+    list_buffers buffers;  /* [query], if k is beyond the registers */
 
     uint32_t *overflow_count;
     uint32_t *overflow_queries;
@@ -83,18 +85,12 @@ struct filter_search {
                first_query + query < valid_rows(job.query_lengths, 0, job.queries);
     }
 
-    template <int SLOTS>
-    __device__ void store(uint32_t query, const warp_list<SLOTS> &best) const {
+    template <class List>
+    __device__ void store(uint32_t query, List &best) const {
         uint64_t slot = (first_query + query) * job.k;
         best.store(job.distances + slot, job.indices + slot, job.k);
     }
 };
-
-/* Calls action(constant) with the number of slots per lane that k needs. */
-template <class Action>
-int dispatch_filter_slots(uint64_t k, Action action) {
-    return dispatch_at_least<1, MAX_FILTER_K / WARP_SIZE>(ceil_div(k, WARP_SIZE), action);
-}
 
 int pack_points(const filter_search &search, int multiprocessors, cudaStream_t stream);
 int pack_queries(const filter_search &search, int multiprocessors, cudaStream_t stream);
@@ -112,8 +108,9 @@ struct fallback_lists {
     uint32_t blocks;
     float *distances;
     int *indices;
+    list_buffers buffers;
 
-    void allocate_from(scratch_allocator &scratch, const filter_search &search,
+    void allocate_from(scratch_allocator &scratch, const filter_search &search, size_t list_bytes,
                        int multiprocessors);
 };
 

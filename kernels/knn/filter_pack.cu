@@ -2,22 +2,11 @@
 #include "knn/filter.cuh"
 #include "knn/filter_bound.cuh"
 #include "knn/mma.cuh"
+#include "knn/quantile.cuh"
 
 namespace wmk {
 
 constexpr int CENTER_WARPS = 32;
-
-/* The value of that rank among the lanes' values, none of which may be NaN. */
-__device__ inline float warp_quantile(float value, int rank) {
-    int below = 0;
-#pragma unroll
-    for (int lane = 0; lane < WARP_SIZE; lane++) {
-        float other = __shfl_sync(FULL_MASK, value, lane);
-        below += other < value || (other == value && lane < lane_index()) ? 1 : 0;
-    }
-    int lane = __ffs(static_cast<int>(__ballot_sync(FULL_MASK, below == rank))) - 1;
-    return __shfl_sync(FULL_MASK, value, lane);
-}
 
 /* Each lane takes one point as a sample. The center is their median, which outliers do not move.
  * The scale is the power of two that gives most points a norm below 2^8. That leaves a factor of
@@ -26,11 +15,11 @@ __global__ void __launch_bounds__(CENTER_WARPS *WARP_SIZE) knn_find_center(filte
     __shared__ float parts[CENTER_WARPS][WARP_SIZE];
     const wmk_knn_job &job = search.job;
     uint64_t count = valid_rows(job.point_lengths, 0, job.points);
-    const float *sample = job.point_values + (count * lane_index() / WARP_SIZE) * job.dims;
+    const float *sample = job.point_values + sampled_row(lane_index(), count) * job.dims;
     float norm = 0;
     for (uint64_t d = warp_in_block(); d < job.dims; d += CENTER_WARPS) {
         float value = count > 0 && isfinite(sample[d]) ? sample[d] : 0;
-        float median = warp_quantile(value, WARP_SIZE / 2);
+        float median = warp_quantiles(value).at(WARP_SIZE / 2);
         norm = add_difference<2>(norm, value - median);
         if (lane_index() == 0) {
             search.center[d] = median;
@@ -44,7 +33,7 @@ __global__ void __launch_bounds__(CENTER_WARPS *WARP_SIZE) knn_find_center(filte
     for (int warp = 1; warp < CENTER_WARPS; warp++) {
         norm += parts[warp][lane_index()];
     }
-    float typical = sqrtf(warp_quantile(norm, 3 * WARP_SIZE / 4));
+    float typical = sqrtf(warp_quantiles(norm).at(3 * WARP_SIZE / 4));
     if (lane_index() == 0) {
         search.center[job.dims] = ldexpf(1, 7 - ilogbf(fminf(fmaxf(typical, 0x1p-64F), 0x1p64F)));
         *search.max_point_norm = 0;

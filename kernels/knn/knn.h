@@ -50,4 +50,8 @@ WMK_API int wmk_knn_tuned(const wmk_knn_job *job, void *scratch, size_t *scratch
 /* Whether, for this shape, wmk_knn_tuned builds a tree and skips most distances. */
 WMK_API bool wmk_knn_tuned_prunes(const wmk_knn_job *job);
 
+/* Whether, for this shape and the current device, it estimates the distances on tensor cores, and
+ * computes only those in float32 that can be among the k nearest. */
+WMK_API bool wmk_knn_tuned_filters(const wmk_knn_job *job);
+
 #endif

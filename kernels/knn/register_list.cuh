@@ -97,15 +97,7 @@ struct warp_list {
     }
 };
 
-constexpr uint64_t MAX_WARP_LIST_SIZE = 1024;
-
 /* A list has 32-bit indices, and a kernel counts up to the end of a tile. */
 constexpr uint64_t MAX_INDEXED_POINTS = INT32_MAX - 1024;
-
-/* Calls action(constant) with the number of slots per lane that k needs. */
-template <class Action>
-int dispatch_slots(uint64_t k, Action action) {
-    return dispatch_at_least<1, 4, MAX_WARP_LIST_SIZE / WARP_SIZE>(ceil_div(k, WARP_SIZE), action);
-}
 
 } // namespace wmk

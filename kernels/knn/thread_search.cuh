@@ -111,23 +111,25 @@ __device__ void search_row(const wmk_knn_job &job) {
     thread_query<DIMS, NORM> query(job.query_values + row * job.dims, job.dims);
     List best(job.distances + row * job.k, job.indices + row * job.k, job.k);
     float bound = INFINITY;
-    auto consider = [&](uint64_t point) {
-        float distance = query.distance_to(points, point);
-        if (distance < bound) {
-            bound = best.insert(distance, static_cast<int64_t>(point));
-        }
-    };
     uint64_t point = 0;
     if constexpr (GROUP > 1) {
         for (; point + GROUP <= count; point += GROUP) {
             unsigned nearer = nearer_points<GROUP>(query, points, point, bound);
             for (; nearer != 0; nearer &= nearer - 1) {
-                consider(point + __ffs(static_cast<int>(nearer)) - 1);
+                uint64_t next = point + __ffs(static_cast<int>(nearer)) - 1;
+                float distance = query.distance_to(points, next);
+                if (distance < bound) {
+                    bound = best.insert(distance, static_cast<int64_t>(next));
+                }
             }
         }
     }
+    /* With this body in a lambda, nvcc 13 issues a load later, which costs a fifth at k = 1. */
     for (; point < count; point++) {
-        consider(point);
+        float distance = query.distance_to(points, point);
+        if (distance < bound) {
+            bound = best.insert(distance, static_cast<int64_t>(point));
+        }
     }
     best.store(job.distances + row * job.k, job.indices + row * job.k);
 }

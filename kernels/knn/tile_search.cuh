@@ -8,7 +8,7 @@
  * points are split across blocks, and a second kernel merges their lists. */
 #pragma once
 
-#include "knn/register_list.cuh"
+#include "knn/buffered_list.cuh"
 #include "knn/tile_loader.cuh"
 
 namespace wmk {
@@ -20,6 +20,7 @@ struct tile_plan {
     uint64_t split_points;
     float *split_distances; /* [row][split][k], if there are several splits */
     int *split_indices;
+    list_buffers buffers; /* for buffered lists: [row][split] */
 };
 
 /* Accumulates four dimensions. A lane's points are WARP_SIZE rows apart. */
@@ -52,10 +53,9 @@ __device__ void add_dimensions(float (&sums)[QUERIES][LANE_POINTS], const Row *q
 }
 
 /* Inserts a finished tile's distances into the lists, and clears the sums for the next tile. */
-template <int SLOTS, int QUERIES, int LANE_POINTS>
-__device__ void select_from_tile(warp_list<SLOTS> (&best)[QUERIES],
-                                 float (&sums)[QUERIES][LANE_POINTS], int first_point,
-                                 int points_in_tile) {
+template <class List, int QUERIES, int LANE_POINTS>
+__device__ void select_from_tile(List (&best)[QUERIES], float (&sums)[QUERIES][LANE_POINTS],
+                                 int first_point, int points_in_tile) {
 #pragma unroll
     for (int q = 0; q < QUERIES; q++) {
         float nearest = sums[q][0];
@@ -104,9 +104,9 @@ struct block_work {
     }
 };
 
-template <int NORM, int SLOTS, class Tile>
+template <int NORM, class List, class Tile>
 __device__ void scan_points(const wmk_knn_job &job, const block_work &work, bool vectorized,
-                            warp_list<SLOTS> (&best)[Tile::QUERIES]) {
+                            List (&best)[Tile::QUERIES]) {
     extern __shared__ float4 shared_memory[];
     auto &queries = reinterpret_cast<typename Tile::shared_storage *>(shared_memory)->queries;
     auto &points = reinterpret_cast<typename Tile::shared_storage *>(shared_memory)->points;
@@ -154,17 +154,18 @@ __device__ void scan_points(const wmk_knn_job &job, const block_work &work, bool
 }
 
 /* The lists of a single split go straight to the job's output, unless the caller ALWAYS_MERGES. */
-template <int NORM, int SLOTS, class Tile, bool ALWAYS_MERGES = false>
+template <int NORM, class List, class Tile, bool ALWAYS_MERGES = false>
 __device__ void search_block(const wmk_knn_job &job, const tile_plan &plan) {
     block_work work(job, plan, Tile::BLOCK_QUERIES);
-    warp_list<SLOTS> best[Tile::QUERIES];
+    List best[Tile::QUERIES];
 #pragma unroll
     for (int q = 0; q < Tile::QUERIES; q++) {
-        best[q].clear(job.k);
+        int row = warp_in_block() * Tile::QUERIES + q;
+        clear_list(best[q], job.k, plan.buffers, (work.first_row + row) * plan.splits + work.split);
         /* No distance is below a bound of 0, so a padding row keeps its empty list. */
-        best[q].bound = warp_in_block() * Tile::QUERIES + q < work.queries ? INFINITY : 0;
+        best[q].bound = row < work.queries ? INFINITY : 0;
     }
-    scan_points<NORM, SLOTS, Tile>(job, work, plan.vectorized, best);
+    scan_points<NORM, List, Tile>(job, work, plan.vectorized, best);
 #pragma unroll
     for (int q = 0; q < Tile::QUERIES; q++) {
         int row = warp_in_block() * Tile::QUERIES + q;
@@ -179,10 +180,9 @@ __device__ void search_block(const wmk_knn_job &job, const tile_plan &plan) {
 
 /* A warp merges one row's lists. It reads the entries rank by rank, so it can stop once consecutive
  * entries from all the splits have been too far. */
-template <int SLOTS>
-__device__ void merge_splits(const tile_plan &plan, uint64_t row, uint64_t k,
-                             warp_list<SLOTS> &best) {
-    best.clear(k);
+template <class List>
+__device__ void merge_splits(const tile_plan &plan, uint64_t row, uint64_t k, List &best) {
+    clear_list(best, k, plan.buffers, row * plan.splits);
     auto splits = static_cast<unsigned>(plan.splits);
     unsigned entries = splits * static_cast<unsigned>(k);
     for (unsigned first = 0, too_far = 0; first < entries && too_far < splits; first += WARP_SIZE) {

@@ -4,18 +4,18 @@
 
 namespace wmk {
 
-template <int NORM, int SLOTS, class Tile>
+template <int NORM, class List, class Tile>
 __global__ void __launch_bounds__(THREADS, 2) knn_by_tiles(wmk_knn_job job, tile_plan plan) {
-    search_block<NORM, SLOTS, Tile>(job, plan);
+    search_block<NORM, List, Tile>(job, plan);
 }
 
-template <int SLOTS>
+template <class List>
 __global__ void knn_merge_parts(wmk_knn_job job, tile_plan plan) {
     uint64_t row = thread_index() / WARP_SIZE;
     if (row >= job.batch * job.queries) {
         return;
     }
-    warp_list<SLOTS> best;
+    List best;
     merge_splits(plan, row, job.k, best);
     best.store(job.distances + row * job.k, job.indices + row * job.k, job.k);
 }
@@ -31,7 +31,7 @@ int plan_tiles(const wmk_knn_job &job, tile_plan &plan) {
     return 0;
 }
 
-template <int SLOTS, class Tile>
+template <class List, class Tile>
 int search_with(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
                 cudaStream_t stream) {
     tile_plan plan = {};
@@ -41,17 +41,18 @@ int search_with(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
         plan.split_distances = scratch.allocate<float>(rows * plan.splits * job.k);
         plan.split_indices = scratch.allocate<int>(rows * plan.splits * job.k);
     }
+    plan.buffers = list_buffers::allocate_from(scratch, job, rows * plan.splits);
     if (!launch) {
         return 0;
     }
-    auto *kernel = job.norm == 2 ? knn_by_tiles<2, SLOTS, Tile> : knn_by_tiles<1, SLOTS, Tile>;
+    auto *kernel = job.norm == 2 ? knn_by_tiles<2, List, Tile> : knn_by_tiles<1, List, Tile>;
     constexpr size_t SHARED_BYTES = sizeof(typename Tile::shared_storage);
     WMK_TRY(
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, SHARED_BYTES));
     kernel<<<blocks_for(job.batch * plan.query_blocks * plan.splits, 1), THREADS, SHARED_BYTES,
              stream>>>(job, plan);
     if (plan.splits > 1) {
-        knn_merge_parts<SLOTS><<<blocks_for(rows * WARP_SIZE), THREADS, 0, stream>>>(job, plan);
+        knn_merge_parts<List><<<blocks_for(rows * WARP_SIZE), THREADS, 0, stream>>>(job, plan);
     }
     return cudaGetLastError();
 }
@@ -66,13 +67,11 @@ int search_tiles(const wmk_knn_job &job, scratch_allocator &scratch, bool launch
     bool small = job.queries <= TILE_WARPS ||
                  (few_rows && work < 4e6 * static_cast<double>(min_of<uint64_t>(job.k + 8, 64)));
     if (!small && job.k <= WARP_SIZE && job.dims >= 16 && job.points >= 4096 && work >= 1e9) {
-        return search_with<1, tiling<4, 8>>(job, scratch, launch, stream);
+        return search_with<warp_list<1>, tiling<4, 8>>(job, scratch, launch, stream);
     }
-    return dispatch_slots(job.k, [&](auto slots) {
-        constexpr int SLOTS = decltype(slots)::value;
-        constexpr int QUERIES = SLOTS <= 4 ? 4 : 1;
-        auto *search =
-            small ? search_with<SLOTS, tiling<1, 4>> : search_with<SLOTS, tiling<QUERIES, 4>>;
+    return dispatch_list(job.k, [&](auto list) {
+        using List = decltype(list);
+        auto *search = small ? search_with<List, tiling<1, 4>> : search_with<List, tiling<4, 4>>;
         return search(job, scratch, launch, stream);
     });
 }

@@ -25,7 +25,7 @@ target_link_libraries(emulator PUBLIC testing warpmark_references)
 target_compile_features(emulator PRIVATE cxx_std_17)
 target_compile_options(emulator PRIVATE -O1 -g1 -UWARPMARK_HOST_ONLY)
 
-foreach(name knn knn_filter)
+foreach(name knn knn_filter knn_tree)
     add_executable(test_emulated_${name} ../gpu/kernels_${name}.c)
     warpmark_own_code(test_emulated_${name})
     target_compile_options(test_emulated_${name} PRIVATE -UWARPMARK_HOST_ONLY)

@@ -131,6 +131,22 @@ inline int __clz(int bits) {
     return bits == 0 ? 32 : __builtin_clz(static_cast<unsigned>(bits));
 }
 
+inline unsigned __brev(unsigned bits) {
+    unsigned reversed = 0;
+    for (int bit = 0; bit < 32; bit++) {
+        reversed = reversed << 1 | (bits >> bit & 1);
+    }
+    return reversed;
+}
+
+inline unsigned __umulhi(unsigned a, unsigned b) {
+    return static_cast<unsigned>(uint64_t{a} * b >> 32);
+}
+
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+    return static_cast<unsigned>((uint64_t{high} << 32 | low) << (shift & 31) >> 32);
+}
+
 inline int __ffs(int bits) {
     return __builtin_ffs(bits);
 }

@@ -102,6 +102,24 @@ static void a_small_tree_sorts_its_clusters_again(void **state) {
     assert_int_equal(search(shape, CLUSTERED, TUNED), 1);
 }
 
+static void tiles_keep_long_lists_in_memory(void **state) {
+    (void)state;
+    const wmk_knn_job shapes[] = {{2, 3, 2500, 5, 129, 1}, {1, 2, 900, 4, 1500, 2}};
+    for (int kind = 0; kind < KINDS; kind++) {
+        assert_int_equal(search(shapes[kind % 2], (cloud_kind)kind, TUNED), 1);
+    }
+}
+
+static void large_embeddings_are_filtered(void **state) {
+    (void)state;
+    const wmk_knn_job shape = {2, 1500, 12007, 70, 10, 2};
+    if (!wmk_knn_tuned_filters(&shape)) {
+        skip(); /* the GPU is older than compute capability 8.0 */
+    }
+    assert_int_equal(search(shape, RAGGED, TUNED), 1);
+    assert_int_equal(search(shape, WITH_NAN_AND_INFINITY, TUNED), 1);
+}
+
 static void large_trees_find_what_brute_force_does(void **state) {
     (void)state;
     const wmk_knn_job shapes[] = {{1, 4001, 4019, 3, 8, 2},   {5, 1201, 1153, 2, 32, 1},
@@ -135,7 +153,7 @@ static void large_lists_wide_tiles_and_split_points(void **state) {
                                   {1, 700, 3001, 130, 40, 1},
                                   {1, 3, 50021, 4, 20, 2},
                                   {2, 9, 20011, 5, 1024, 2},
-                                  {1, 2, 1500, 3, 1025, 2}};
+                                  {1, 2, 1500, 4, 1025, 2}};
     for (size_t i = 0; i < LENGTH(shapes); i++) {
         assert_false(wmk_knn_tuned_prunes(&shapes[i]));
         assert_int_equal(search(shapes[i], (cloud_kind)(i % KINDS), TUNED), 1);
@@ -145,7 +163,7 @@ static void large_lists_wide_tiles_and_split_points(void **state) {
 
 static void large_tiles_with_full_and_partial_slices(void **state) {
     (void)state;
-    assert_int_equal(search((wmk_knn_job){1, 1301, 20011, 40, 32, 2}, ON_A_LATTICE, TUNED), 1);
+    assert_int_equal(search((wmk_knn_job){1, 1301, 20011, 40, 32, 1}, ON_A_LATTICE, TUNED), 1);
     assert_int_equal(search((wmk_knn_job){3, 1103, 16411, 19, 5, 1}, RAGGED, TUNED), 1);
 }
 
@@ -173,6 +191,8 @@ int main(void) {
         TEST(sizes_around_a_warp_and_a_block),
         TEST(random_shapes),
         TEST(a_small_tree_sorts_its_clusters_again),
+        TEST(tiles_keep_long_lists_in_memory),
+        TEST(large_embeddings_are_filtered),
         TEST(large_trees_find_what_brute_force_does),
         TEST(large_searches_use_the_radix_sort),
         TEST(large_lists_wide_tiles_and_split_points),

@@ -108,6 +108,16 @@ static void sizes_around_a_tile(void **state) {
     assert_int_equal(search(0, 5, 8, 3, uniform), 0);
 }
 
+static void lists_beyond_the_registers(void **state) {
+    (void)state;
+    assert_int_equal(search(5, 4500, 9, 129, uniform), 0);
+    assert_int_equal(search(3, 200, 40, 300, with_special_points), 0);
+    assert_int_equal(search(9, 6000, 4, 130, with_copies), 1);
+    wmk_knn_job ragged = {3, 4, 900, 12, 200, 2};
+    make_ragged(&ragged);
+    search_with(ragged, on_a_lattice, 0);
+}
+
 static void ordinary_data_needs_no_brute_force(void **state) {
     (void)state;
     generator *const kinds[] = {far_from_the_origin, huge,          tiny,  mixed_dimensions,
@@ -166,12 +176,12 @@ static void scratch_memory_is_bounded(void **state) {
     const size_t points = 1000000;
     size_t packed_points = points * (128 * 2 + 4);
     for (size_t queries = 1; queries <= 100000000; queries *= 10) {
-        for (size_t k = 1; k <= 100; k *= 10) {
+        for (size_t k = 1; k <= 10000; k *= 10) {
             assert_in_range(scratch_for((wmk_knn_job){3, queries, points, 128, k, 2}),
-                            packed_points, packed_points + (400 << 20));
+                            packed_points, packed_points + (600 << 20));
         }
     }
-    assert_int_equal(scratch_for((wmk_knn_job){1, 5, 5, 8, 129, 2}), 0);
+    assert_int_equal(scratch_for((wmk_knn_job){1, 5, 5, 8, 16385, 2}), 0);
     assert_int_equal(scratch_for((wmk_knn_job){1, 5, 5, 8, 1, 1}), 0);
 }
 
@@ -180,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(random_shapes),
         TEST(sizes_around_a_tile),
+        TEST(lists_beyond_the_registers),
         TEST(ordinary_data_needs_no_brute_force),
         TEST(a_sample_of_sorted_points_is_fair),
         TEST(near_ties_are_ranked_exactly),
