@@ -17,7 +17,7 @@ enum {
 
 typedef struct prepared {
     wmk_splat_job job;
-    __typeof__(wmk_splat_baseline) *launcher;
+    uint64_t *intersections;
     void *scratch;
     size_t scratch_bytes;
 } prepared;
@@ -132,7 +132,7 @@ static void name_phase(void *c, const char *name) {
 
 static void prepare_with(wm_case *c, __typeof__(wmk_splat_baseline) *launcher) {
     prepared *state = state_of(c);
-    *state = (prepared){.job = describe_scene(c, wm_device), .launcher = launcher};
+    *state = (prepared){.job = describe_scene(c, wm_device)};
     state->job.on_stage = name_phase;
     state->job.context = c;
     skip_if_unsupported(c, launcher(&state->job, NULL, &state->scratch_bytes, wm_stream(c)));
@@ -145,11 +145,20 @@ static void prepare_baseline(wm_case *c) {
 
 static void prepare_tuned(wm_case *c) {
     prepare_with(c, wmk_splat_tuned);
+    state_of(c)->intersections = wm_scratch(c, sizeof(uint64_t));
 }
 
-static void draw(wm_case *c) {
+static void baseline(wm_case *c) {
     prepared *state = state_of(c);
-    wm_cuda(c, state->launcher(&state->job, state->scratch, &state->scratch_bytes, wm_stream(c)));
+    wm_cuda(c,
+            wmk_splat_baseline(&state->job, state->scratch, &state->scratch_bytes, wm_stream(c)));
+}
+
+/* The capacity is the baseline's count, which is never too small. */
+static void tuned(wm_case *c) {
+    prepared *state = state_of(c);
+    wm_cuda(c, wmk_splat_tuned_async(&state->job, state->intersections, state->scratch,
+                                     &state->scratch_bytes, wm_stream(c)));
 }
 
 WM_SUITE(splat, .description = "exact against square tile binning of Gaussians",
@@ -160,6 +169,6 @@ WM_SUITE(splat, .description = "exact against square tile binning of Gaussians",
          .points = {"visible=1", "gaussians=1000000 visible=0,0.01,0.1,1",
                     "gaussians=3,30,300,3000 width=256 height=256"},
          .setup = setup, .reference = on_host, .check = check,
-         .variants = {{"baseline", draw, prepare_baseline},
-                      {"tuned", draw, prepare_tuned},
+         .variants = {{"baseline", baseline, prepare_baseline},
+                      {"tuned", tuned, prepare_tuned},
                       {"host", on_host, .host = true}});

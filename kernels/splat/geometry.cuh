@@ -9,6 +9,7 @@ namespace wmk {
 
 constexpr int TILE = WMK_SPLAT_TILE;
 constexpr float MIN_ALPHA = 1.0F / 255;
+constexpr float MIN_TRANSMITTANCE = 1e-4F;
 
 __host__ __device__ inline uint32_t tiles_across(const wmk_splat_job &job) {
     return static_cast<uint32_t>(ceil_div(job.width, TILE));
@@ -37,14 +38,21 @@ __device__ inline tile_span span_around(double center, double radius, double til
             static_cast<int>(fmin(fmax(floor((center + radius) / TILE) + 1, 0.0), tiles))};
 }
 
-/* s = xx dx^2 + xy dx dy + yy dy^2. */
-struct conic {
+/* log2(alpha) = xx dx^2 + xy dx dy + yy dy^2 + log_opacity. */
+struct alignas(sizeof(float4)) conic {
     float xx;
     float xy;
     float yy;
+    float log_opacity;
 
-    __device__ float at(float dx, float dy) const {
-        return fmaf(dy, fmaf(yy, dy, __fmul_rn(xy, dx)), __fmul_rn(__fmul_rn(xx, dx), dx));
+    /* Pixels of one column share all but two operations. exp2f would take three more instructions
+     * for subnormal results, which are far below the cutoff. */
+    __device__ float alpha_at(float dx, float dy) const {
+        float exponent =
+            fmaf(dy, fmaf(yy, dy, __fmul_rn(xy, dx)), fmaf(__fmul_rn(xx, dx), dx, log_opacity));
+        float alpha = 0;
+        asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(alpha) : "f"(exponent));
+        return fminf(0.999F, alpha);
     }
 };
 
@@ -61,25 +69,27 @@ struct footprint {
         double a = job.covariances[3 * i];
         double b = job.covariances[3 * i + 1];
         double c = job.covariances[3 * i + 2];
+        float depth = job.depths[i];
+        float opacity = job.opacities[i];
         double determinant = a * c - b * b;
-        if (!isfinite(x + y + determinant) ||
-            !(a > 0 && determinant > 0 && job.depths[i] > 0 && job.opacities[i] > 0)) {
+        /* Without a short circuit, no load waits for another. */
+        if (!(isfinite(x + y + determinant) & (a > 0) & (determinant > 0) & (depth > 0) &
+              (opacity > 0))) {
             return;
         }
         double middle = (a + c) / 2;
         double radius = ceil(3 * sqrt(middle + sqrt(fmax(0.1, middle * middle - determinant))));
         columns = span_around(x, radius, tiles_across(job));
         rows = span_around(y, radius, tiles_down(job));
-        double inverse = 1 / determinant;
-        shape = {static_cast<float>(c * inverse / 2), static_cast<float>(-b * inverse),
-                 static_cast<float>(a * inverse / 2)};
+        double factor = -M_LOG2E / determinant;
+        shape = {static_cast<float>(c * factor / 2), static_cast<float>(-b * factor),
+                 static_cast<float>(a * factor / 2), log2f(opacity)};
     }
 };
 
 /* A Gaussian as the blend keeps it in shared memory, aligned for 16-byte reads. */
 struct alignas(sizeof(float4)) shared_gaussian {
     conic shape;
-    float opacity;
     float x;
     float y;
     float rgb[3];
@@ -88,22 +98,28 @@ struct alignas(sizeof(float4)) shared_gaussian {
 struct pixel {
     float color[3] = {};
     float transmittance = 1;
-    bool done = false;
+    float remaining = 1; /* the same, but it goes on falling once the pixel is done */
+
+    __device__ void finish() {
+        remaining = 0;
+    }
+
+    __device__ bool is_done() const {
+        return remaining <= MIN_TRANSMITTANCE;
+    }
 
     __device__ void add(const shared_gaussian &next, unsigned x, unsigned y) {
-        float s = next.shape.at(static_cast<float>(x) + 0.5F - next.x,
-                                static_cast<float>(y) + 0.5F - next.y);
-        float alpha = fminf(0.999F, __fmul_rn(next.opacity, __expf(-s)));
-        float next_transmittance = __fmul_rn(transmittance, 1 - alpha);
-        bool contributes = !done && alpha >= MIN_ALPHA;
-        done = done || (contributes && next_transmittance <= 1e-4F);
-        if (contributes && !done) {
-            float weight = __fmul_rn(alpha, transmittance);
-            for (int channel = 0; channel < 3; channel++) {
-                color[channel] = fmaf(weight, next.rgb[channel], color[channel]);
-            }
-            transmittance = next_transmittance;
+        float alpha = next.shape.alpha_at(static_cast<float>(x) + 0.5F - next.x,
+                                          static_cast<float>(y) + 0.5F - next.y);
+        float weight = __fmul_rn(alpha, remaining);
+        bool contributes = alpha >= MIN_ALPHA;
+        remaining = contributes ? __fsub_rn(remaining, weight) : remaining;
+        bool is_drawn = contributes & !is_done();
+        for (int channel = 0; channel < 3; channel++) {
+            color[channel] =
+                is_drawn ? fmaf(weight, next.rgb[channel], color[channel]) : color[channel];
         }
+        transmittance = is_drawn ? remaining : transmittance;
     }
 
     __device__ void store(const wmk_splat_job &job, float *rgb) const {

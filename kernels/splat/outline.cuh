@@ -18,26 +18,14 @@ struct ellipse {
     __device__ bool overlaps(float top, float bottom, float &left, float &right) const {
         auto edge = [&](float side) {
             float dy = fminf(fmaxf(side * widest, top), bottom);
-            float half_chord =
-                __fmul_rn(stretch, sqrtf(fmaxf(__fsub_rn(height, dy) * __fadd_rn(height, dy), 0)));
+            float square = fmaxf(__fsub_rn(height, dy) * __fadd_rn(height, dy), 1e-30F);
+            float half_chord = __fmul_rn(stretch, __fmul_rn(square, rsqrtf(square)));
             return fmaf(slant, dy, side * half_chord);
         };
         left = edge(-1);
         right = edge(1);
         return top <= height && bottom >= -height;
     }
-};
-
-/* Everything that the later stages read about a Gaussian, in 64 bytes. */
-struct alignas(sizeof(float4)) prepared_gaussian {
-    float x;
-    float y;
-    ellipse outline;
-    ushort4 square; /* the baseline's tiles: columns, then rows */
-    conic shape;
-    float opacity;
-    float rgb[3];
-    float unused;
 };
 
 /* The limit has a margin for the rounding error of s, which grows as the ellipse gets thinner. If
@@ -60,23 +48,40 @@ __device__ inline ellipse outline_of(const float *covariance, float opacity) {
             covariance[1] * sqrtf(twice_limit / covariance[0])};
 }
 
-/* Calls visit(row, columns) for the tiles in which the outline may contain a pixel center. */
-template <class Visit>
-__device__ void for_each_overlapped_row(const prepared_gaussian &gaussian, Visit visit) {
+/* Those of the tiles `within` that may have a pixel center from `low` to `high`. */
+__device__ inline tile_span tiles_between(float low, float high, tile_span within) {
     constexpr float MARGIN = 0.25F;
-    for (int row = gaussian.square.z; row < gaussian.square.w; row++) {
-        float top = static_cast<float>(row * TILE) + 0.5F - gaussian.y;
+    float first = fmaxf(floorf((low + 0.5F - MARGIN) / TILE), static_cast<float>(within.first));
+    float end = fminf(floorf((high - 0.5F + MARGIN) / TILE) + 1, static_cast<float>(within.end));
+    return first < end ? tile_span{static_cast<int>(first), static_cast<int>(end)} : tile_span{};
+}
+
+/* What finding a Gaussian's tiles and pixels needs, in one sector. */
+struct alignas(sizeof(float4)) outlined_gaussian {
+    ellipse outline;
+    float x;
+    float y;
+    float depth;
+    ushort2 columns; /* of its bounding square */
+
+    __device__ tile_span columns_in(int row) const {
+        float top = static_cast<float>(row * TILE) + 0.5F - y;
         float left = 0;
         float right = 0;
-        if (gaussian.outline.overlaps(top, top + (TILE - 1), left, right)) {
-            float first =
-                fmaxf(floorf((gaussian.x + left + 0.5F - MARGIN) / TILE), gaussian.square.x);
-            float end =
-                fminf(floorf((gaussian.x + right - 0.5F + MARGIN) / TILE) + 1, gaussian.square.y);
-            visit(row, first < end ? tile_span{static_cast<int>(first), static_cast<int>(end)}
-                                   : tile_span{});
-        }
+        return outline.overlaps(top, top + (TILE - 1), left, right)
+                   ? tiles_between(x + left, x + right, {columns.x, columns.y})
+                   : tile_span{};
     }
-}
+
+    /* Whether it may reach a square of pixels with this side and this top left pixel. */
+    __device__ bool reaches(unsigned pixel_x, unsigned pixel_y, float side) const {
+        float top = static_cast<float>(pixel_y) + 0.5F - y;
+        float start = static_cast<float>(pixel_x) + 0.5F - x;
+        float left = 0;
+        float right = 0;
+        return outline.overlaps(top, top + (side - 1), left, right) && right >= start &&
+               left <= start + (side - 1);
+    }
+};
 
 } // namespace wmk

@@ -48,4 +48,10 @@ WMK_API int wmk_splat_baseline(const wmk_splat_job *job, void *scratch, size_t *
 WMK_API int wmk_splat_tuned(const wmk_splat_job *job, void *scratch, size_t *scratch_bytes,
                             wmk_stream stream);
 
+/* wmk_splat_tuned without the synchronization, so that a CUDA graph can capture it. The device
+ * writes the number of intersections to *intersections, which may be in mapped host memory. If that
+ * is above most_intersections, it leaves the image as it was. */
+WMK_API int wmk_splat_tuned_async(const wmk_splat_job *job, uint64_t *intersections, void *scratch,
+                                  size_t *scratch_bytes, wmk_stream stream);
+
 #endif

@@ -36,22 +36,38 @@ static wmk_splat_job make_job(const gaussian *scene, size_t count, size_t width,
     return job;
 }
 
-static int draw(__typeof__(wmk_splat_tuned) *launcher, const wmk_splat_job *host, float **image) {
+static size_t image_bytes(const wmk_splat_job *job) {
+    return 3 * job->width * job->height * sizeof(float);
+}
+
+static wmk_splat_job upload_job(const wmk_splat_job *host) {
     wmk_splat_job job = *host;
     size_t floats = job.gaussians * sizeof(float);
-    size_t image_bytes = 3 * job.width * job.height * sizeof(float);
     job.means = upload(host->means, 2 * floats);
     job.covariances = upload(host->covariances, 3 * floats);
     job.depths = upload(host->depths, floats);
     job.opacities = upload(host->opacities, floats);
     job.colors = upload(host->colors, 3 * floats);
-    job.image = on_device(image_bytes);
+    job.image = on_device(image_bytes(host));
+    return job;
+}
+
+static int draw(__typeof__(wmk_splat_tuned) *launcher, const wmk_splat_job *host, float **image) {
+    wmk_splat_job job = upload_job(host);
     size_t bytes = 0;
     int error = launcher(&job, NULL, &bytes, NULL);
     error = error != 0 ? error : launcher(&job, on_device(bytes), &bytes, NULL);
-    *image = download(job.image, error == 0 ? image_bytes : 0);
+    *image = download(job.image, error == 0 ? image_bytes(host) : 0);
     free_device_memory();
     return error;
+}
+
+static int draw_async(const wmk_splat_job *job, void *scratch, size_t *bytes, wmk_stream stream) {
+    uint64_t *intersections = on_device(sizeof *intersections);
+    int error = wmk_splat_tuned_async(job, intersections, scratch, bytes, stream);
+    bool fits = error != 0 || scratch == NULL ||
+                *(uint64_t *)download(intersections, sizeof(uint64_t)) <= job->most_intersections;
+    return fits ? error : WMK_SPLAT_NO_ROOM;
 }
 
 static float *draw_and_compare_variants(const wmk_splat_job *host) {
@@ -60,6 +76,8 @@ static float *draw_and_compare_variants(const wmk_splat_job *host) {
     assert_cuda(draw(wmk_splat_baseline, host, &baseline));
     assert_cuda(draw(wmk_splat_tuned, host, &tuned));
     assert_floats("tuned", tuned, baseline, 3 * host->width * host->height, 0, 0);
+    assert_cuda(draw(draw_async, host, &tuned));
+    assert_floats("async", tuned, baseline, 3 * host->width * host->height, 0, 0);
     return tuned;
 }
 
@@ -159,7 +177,7 @@ static void needles_give_the_same_image_in_both_variants(void **state) {
     draw_and_compare_variants(&host);
 }
 
-static void many_intersections_take_the_two_sorts(void **state) {
+static void many_opaque_gaussians_stop_the_pixels_early(void **state) {
     (void)state;
     enum { COUNT = 200000 };
     gaussian *scene = random_scene(COUNT, 600, 0.5);
@@ -171,6 +189,78 @@ static void many_intersections_take_the_two_sorts(void **state) {
     draw_and_compare_variants(&host);
 }
 
+/* Each Gaussian is a dot or two, so that a pixel shows the order of those far down its list. */
+static void a_tile_sorts_a_list_of_any_length(void **state) {
+    (void)state;
+    const size_t lengths[] = {128, 129, 384, 385, 641, 1153, 1920, 1921, 3840, 3841, 9001, 40009};
+    for (size_t i = 0; i < LENGTH(lengths); i++) {
+        gaussian *scene = for_this_test(allocate(lengths[i], sizeof *scene));
+        for (size_t j = 0; j < lengths[i]; j++) {
+            const float *mean = random_floats(2, 0.5, 15.5);
+            float depth = (float)(1 + random_below(i % 2 == 0 ? 1000000 : 50));
+            scene[j] = (gaussian){{mean[0], mean[1]}, {0.3F, 0, 0.3F}, depth, 0.02F};
+        }
+        assert_true(draw_and_check(scene, lengths[i], 16, 16) > 100);
+    }
+}
+
+/* They take two waves of blocks with private counters on a GPU of up to 146 SMs. */
+static void over_a_million_gaussians(void **state) {
+    (void)state;
+    enum { COUNT = 1200001 };
+    gaussian *scene = for_this_test(allocate(COUNT, sizeof *scene));
+    const float *values = random_floats((size_t)3 * COUNT, 0, 1);
+    for (size_t i = 0; i < COUNT; i++) {
+        const float *own = values + 3 * i;
+        scene[i] = (gaussian){{1000 * own[0], 700 * own[1]}, {1, 0, 2}, 1 / own[2], 0.1F};
+    }
+    wmk_splat_job host = make_job(scene, COUNT, 999, 701);
+    draw_and_compare_variants(&host);
+}
+
+static void a_few_gaussians_may_cover_a_large_image(void **state) {
+    (void)state;
+    gaussian *scene = random_scene(700, 1500, 0.1);
+    for (size_t i = 0; i < 700; i += 3) {
+        for (size_t j = 0; j < 3; j++) {
+            scene[i].covariance[j] *= 1e4F;
+        }
+    }
+    wmk_splat_job host = make_job(scene, 700, 1500, 1100);
+    draw_and_compare_variants(&host);
+}
+
+/* The second replay has a Gaussian in four tiles, with room for three. */
+static void a_captured_frame_reports_too_many_intersections(void **state) {
+    (void)state;
+    wmk_splat_job host = make_job(&(gaussian){{8, 16}, {2, 0, 2}, 1, 0.9F}, 1, 32, 32);
+    host.most_intersections = 3;
+    const float *expected = draw_and_compare_variants(&host);
+    wmk_splat_job job = upload_job(&host);
+    uint64_t *intersections = on_device(sizeof *intersections);
+    size_t bytes = 0;
+    assert_cuda(wmk_splat_tuned_async(&job, NULL, NULL, &bytes, NULL));
+    void *scratch = on_device(bytes);
+    assert_int_equal(wmk_splat_tuned_async(&job, NULL, scratch, &bytes, NULL), WMK_INVALID);
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t frame = NULL;
+    assert_cuda(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeThreadLocal));
+    assert_cuda(wmk_splat_tuned_async(&job, intersections, scratch, &bytes, cudaStreamPerThread));
+    assert_cuda(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+    assert_cuda(cudaGraphInstantiateWithFlags(&frame, graph, 0));
+    for (uint64_t tiles = 2; tiles <= 4; tiles += 2) {
+        assert_cuda(cudaGraphLaunch(frame, NULL));
+        assert_int_equal(*(uint64_t *)download(intersections, sizeof(uint64_t)), tiles);
+        assert_floats("image", download(job.image, image_bytes(&job)), expected,
+                      3 * job.width * job.height, 0, 0);
+        assert_cuda(
+            cudaMemcpy((float *)job.means, &(float){16}, sizeof(float), cudaMemcpyHostToDevice));
+    }
+    assert_cuda(cudaGraphExecDestroy(frame));
+    assert_cuda(cudaGraphDestroy(graph));
+    free_device_memory();
+}
+
 static void invalid_jobs_are_refused(void **state) {
     (void)state;
     wmk_splat_job host = make_job(&(gaussian){{16, 16}, {9, 0, 9}, 1, 0.9F}, 1, 32, 32);
@@ -178,6 +268,7 @@ static void invalid_jobs_are_refused(void **state) {
     host.most_intersections = 3;
     assert_int_equal(draw(wmk_splat_baseline, &host, &image), WMK_SPLAT_NO_ROOM);
     assert_int_equal(draw(wmk_splat_tuned, &host, &image), WMK_SPLAT_NO_ROOM);
+    assert_int_equal(draw(draw_async, &host, &image), WMK_SPLAT_NO_ROOM);
     host.colors = NULL;
     assert_int_equal(draw(wmk_splat_baseline, &host, &image), WMK_INVALID);
     assert_int_equal(draw(wmk_splat_tuned, &host, &image), WMK_INVALID);
@@ -192,8 +283,12 @@ int main(void) {
         TEST(broken_gaussians_are_culled),
         TEST(random_scenes),
         TEST(needles_give_the_same_image_in_both_variants),
-        TEST(many_intersections_take_the_two_sorts),
+        TEST(a_tile_sorts_a_list_of_any_length),
+        TEST(a_few_gaussians_may_cover_a_large_image),
+        TEST(a_captured_frame_reports_too_many_intersections),
         TEST(invalid_jobs_are_refused),
+        TEST(many_opaque_gaussians_stop_the_pixels_early),
+        TEST(over_a_million_gaussians),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
