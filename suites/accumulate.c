@@ -8,7 +8,6 @@ typedef struct shape {
     wmk_pass pass;
     size_t samples;
     size_t rays;
-    wm_cost work; /* excluding the ray layout arrays */
 } shape;
 
 typedef struct prepared {
@@ -64,17 +63,30 @@ static double lay_out_rays(wm_case *c) {
     return (double)longest;
 }
 
+/* The bytes that must move, whatever a variant reads. The layout is the smaller of a start per ray
+ * and an index per sample. */
+static wm_cost work_of(const shape *size) {
+    size_t samples = size->samples;
+    size_t layout = 2 * size->rays < samples ? 8 * size->rays : 4 * samples;
+    if (size->pass == WMK_RENDER) {
+        return (wm_cost){.items = samples,
+                         .bytes = 24 * samples + 20 * size->rays + layout,
+                         .flops = 17 * samples};
+    }
+    return (wm_cost){.items = samples,
+                     .bytes = (size->pass == WMK_BACKWARD ? 20 : 16) * samples + layout,
+                     .flops = 4 * samples};
+}
+
 /* The mean sample length is 1, and a ray of up to 1,024 samples absorbs about 98% of the light. */
-static void declare_pass(wm_case *c, shape *size) {
+static void declare_pass(wm_case *c, const shape *size) {
     size_t samples = size->samples;
     if (size->pass == WMK_BACKWARD) {
         wm_input_uniform(c, "gradient", WM_F32, samples, -1, 1);
         wm_input_uniform(c, "transmittance", WM_F32, samples, 0, 1);
-        size->work = (wm_cost){.items = samples, .bytes = 20 * samples, .flops = 4 * samples};
     } else {
         wm_input_uniform(c, "sigma", WM_F32, samples, 0,
                          8 / fmin(wm_axis_real(c, "per_ray"), 1024));
-        size->work = (wm_cost){.items = samples, .bytes = 16 * samples, .flops = 4 * samples};
     }
     if (size->pass != WMK_RENDER) {
         wm_output(c, "out", WM_F32, samples);
@@ -84,8 +96,6 @@ static void declare_pass(wm_case *c, shape *size) {
     wm_output(c, "color", WM_F32, 3 * size->rays);
     wm_output(c, "opacity", WM_F32, size->rays);
     wm_output(c, "depth", WM_F32, size->rays);
-    size->work.bytes = 24 * samples + 20 * size->rays;
-    size->work.flops = 17 * samples;
 }
 
 /* The rounding error of a float sum grows with the ray's length. Only in the backward pass is it
@@ -121,7 +131,7 @@ static void setup(wm_case *c) {
     wm_input_uniform(c, "t_end", WM_F32, size->samples, 2, 3);
     declare_pass(c, size);
     set_tolerances(c, lay_out_rays(c));
-    wm_work(c, size->work);
+    wm_work(c, work_of(size));
 }
 
 static wmk_accumulate_job describe(wm_case *c, buffer_getter *buffer) {
@@ -158,20 +168,12 @@ static prepared *state_of(wm_case *c) {
     return wm_variant_state(c, sizeof(prepared));
 }
 
-/* Each variant's byte count includes the ray layout arrays that it reads. */
-static void prepare_job(wm_case *c, size_t layout_bytes) {
-    wm_cost work = shape_of(c)->work;
-    work.bytes += layout_bytes;
-    wm_work(c, work);
+static void prepare_job(wm_case *c) {
     state_of(c)->job = describe(c, wm_device);
 }
 
-static void prepare_naive(wm_case *c) {
-    prepare_job(c, 2 * sizeof(int64_t) * shape_of(c)->rays);
-}
-
 static void prepare_cub(wm_case *c) {
-    prepare_job(c, sizeof(uint32_t) * shape_of(c)->samples);
+    prepare_job(c);
     prepared *state = state_of(c);
     skip_if_unsupported(c,
                         wmk_accumulate_cub(&state->job, NULL, &state->scratch.bytes, wm_stream(c)));
@@ -179,9 +181,7 @@ static void prepare_cub(wm_case *c) {
 }
 
 static void prepare_tuned(wm_case *c) {
-    const shape *size = shape_of(c);
-    size_t counts_read = size->pass == WMK_RENDER ? size->rays : 0;
-    prepare_job(c, sizeof(uint32_t) * size->samples + sizeof(int64_t) * counts_read);
+    prepare_job(c);
     prepared *state = state_of(c);
     state->scratch.bytes = wmk_accumulate_tuned_bytes(&state->job);
     state->scratch.memory = wm_scratch(c, state->scratch.bytes);
@@ -199,7 +199,7 @@ static void cub(wm_case *c) {
 
 static void tuned(wm_case *c) {
     prepared *state = state_of(c);
-    wm_cuda(c, wmk_accumulate_tuned(&state->job, &state->scratch, wm_stream(c)));
+    wm_cuda(c, wmk_accumulate_packed(&state->job, &state->scratch, wm_stream(c)));
 }
 
 WM_SUITE(accumulate, .description = "CUB against one thread per ray",
@@ -208,7 +208,7 @@ WM_SUITE(accumulate, .description = "CUB against one thread per ray",
                   {"per_ray", "1,4,16,64,256,1024", "1:"},
                   {"spread", "even,ragged"}},
          .setup = setup, .reference = on_host,
-         .variants = {{"naive", naive, prepare_naive},
+         .variants = {{"naive", naive, prepare_job},
                       {"cub", cub, prepare_cub},
                       {"tuned", tuned, prepare_tuned},
                       {"host", on_host, .host = true}});

@@ -19,8 +19,11 @@ typedef struct wmk_accumulate_job {
     uint64_t samples;
     uint64_t rays; /* fewer than 2^32 */
 
-    /* `naive` reads ray_start and ray_count. The other variants read ray_of_sample. When it
-     * renders, `tuned` also reads ray_count, to find the empty rays. */
+    /* `naive` reads ray_start and ray_count. `cub` and `tuned` read ray_of_sample. When it renders,
+     * `tuned` also reads ray_count, to find the empty rays.
+     *
+     * Each run of equal indices in ray_of_sample is taken as one ray. If they are not grouped by
+     * ray, or are no ray's, a render's values are unspecified, but it stays within its arrays. */
     const int64_t *ray_start;
     const int64_t *ray_count;
     const uint32_t *ray_of_sample;
@@ -57,5 +60,11 @@ typedef struct wmk_scan_scratch {
 WMK_API size_t wmk_accumulate_tuned_bytes(const wmk_accumulate_job *job);
 WMK_API int wmk_accumulate_tuned(const wmk_accumulate_job *job, wmk_scan_scratch *scratch,
                                  wmk_stream stream);
+
+/* The same for rays that are packed in order, each one ending where the next one starts.
+ * Transmittance and its backward pass then need only ray_start, which saves 4 bytes per sample. If
+ * ray_of_sample is not NULL, they read that instead where it is faster. A render is as above. */
+WMK_API int wmk_accumulate_packed(const wmk_accumulate_job *job, wmk_scan_scratch *scratch,
+                                  wmk_stream stream);
 
 #endif

@@ -10,10 +10,10 @@
 namespace wmk {
 
 /* An output iterator that calls sink(index, value) for each value that CUB writes. */
-template <class Sink>
+template <class Sink, class Value = float>
 struct indexed_output {
     using iterator_category = std::random_access_iterator_tag;
-    using value_type = float;
+    using value_type = Value;
     using difference_type = int64_t;
     using pointer = void;
     using reference = indexed_output;
@@ -21,7 +21,7 @@ struct indexed_output {
     Sink sink;
     int64_t index;
 
-    __device__ void operator=(float value) const {
+    __device__ void operator=(const Value &value) const {
         sink(index, value);
     }
     __host__ __device__ indexed_output operator+(int64_t offset) const {
@@ -101,6 +101,23 @@ struct add_shades {
     }
 };
 
+/* Indices that are not grouped by ray give more runs than the arrays have room for. */
+template <class Value>
+struct bounded_sink {
+    Value *values;
+    uint64_t capacity;
+    __device__ void operator()(int64_t i, const Value &value) const {
+        if (static_cast<uint64_t>(i) < capacity) {
+            values[i] = value;
+        }
+    }
+};
+
+template <class Value>
+indexed_output<bounded_sink<Value>, Value> bounded_output(Value *values, uint64_t capacity) {
+    return {{values, capacity}, 0};
+}
+
 /* Reduce-by-key produces no output for empty rays. */
 __global__ void fill_background(wmk_accumulate_job job) {
     if (thread_index() < job.rays) {
@@ -110,7 +127,7 @@ __global__ void fill_background(wmk_accumulate_job job) {
 
 __global__ void scatter_rays(wmk_accumulate_job job, const uint32_t *rays, const shade *sums,
                              const uint32_t *count) {
-    if (thread_index() < *count) {
+    if (thread_index() < min_of<uint64_t>(*count, job.rays) && rays[thread_index()] < job.rays) {
         store_ray(job, rays[thread_index()], sums[thread_index()]);
     }
 }
@@ -147,8 +164,9 @@ static int render(const wmk_accumulate_job &job, void *scratch, size_t &bytes,
     WMK_TRY(scan(job, job.ray_of_sample, thickness_source{job}, weight_sink{{job}, weights},
                  for_cub, scan_bytes, stream));
     WMK_TRY(cub::DeviceReduce::ReduceByKey(
-        for_cub, reduce_bytes, job.ray_of_sample, rays, indexed_input(shade_source{job, weights}),
-        sums, count, add_shades{}, static_cast<item_count>(job.samples), stream));
+        for_cub, reduce_bytes, job.ray_of_sample, bounded_output(rays, job.rays),
+        indexed_input(shade_source{job, weights}), bounded_output(sums, job.rays), count,
+        add_shades{}, static_cast<item_count>(job.samples), stream));
     if (scratch == nullptr) {
         bytes = allocator.bytes() + max_of(scan_bytes, reduce_bytes);
         return 0;

@@ -4,8 +4,14 @@
 #include "accumulate/accumulate.h"
 #include "accumulate/ray_scan.cuh"
 #include "accumulate/sample_group.cuh"
+#include "accumulate/shading.cuh"
 
 namespace wmk {
+
+template <bool BACKWARD>
+__device__ float term_at(const wmk_accumulate_job &job, uint64_t i) {
+    return BACKWARD ? job.gradient[i] * job.transmittance[i] : job.sigma[i] * length_of(job, i);
+}
 
 template <int SIZE, bool BACKWARD>
 struct thread_terms {

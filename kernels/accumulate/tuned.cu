@@ -18,6 +18,27 @@ static int next_epoch(wmk_scan_scratch &scratch, cudaStream_t stream, uint32_t &
     return 0;
 }
 
+static bool fits(const wmk_scan_scratch &scratch, const wmk_accumulate_job &job) {
+    return scratch.memory != nullptr && scratch.bytes >= wmk_accumulate_tuned_bytes(&job);
+}
+
+static int launch(decltype(launch_scan) *method, const wmk_accumulate_job &job,
+                  wmk_scan_scratch &scratch, cudaStream_t stream) {
+    if (has_nothing_to_do(job)) {
+        return 0;
+    }
+    tile_board tile_state = {static_cast<unsigned long long *>(scratch.memory), 0};
+    WMK_TRY(next_epoch(scratch, stream, tile_state.epoch));
+    return method(job, tile_state, stream);
+}
+
+/* The indices are fewer bytes than the starts below two samples per ray, and about as fast below
+ * three. They also save the search for a tile's rays, whose latency a job of few tiles cannot hide.
+ */
+static bool is_faster_by_index(const wmk_accumulate_job &job) {
+    return job.samples < 3 * job.rays || job.samples < 1 << 20;
+}
+
 } // namespace wmk
 
 size_t wmk_accumulate_tuned_bytes(const wmk_accumulate_job *job) {
@@ -30,17 +51,22 @@ int wmk_accumulate_tuned(const wmk_accumulate_job *job, wmk_scan_scratch *scratc
                          wmk_stream stream) {
     using namespace wmk;
     bool lacks_counts = job->pass == WMK_RENDER && job->rays > 0 && job->ray_count == nullptr;
-    if (!is_valid_by_sample(*job) || lacks_counts || scratch->memory == nullptr ||
-        scratch->bytes < wmk_accumulate_tuned_bytes(job)) {
+    if (!is_valid_by_sample(*job) || lacks_counts || !fits(*scratch, *job)) {
         return WMK_INVALID;
     }
-    if (has_nothing_to_do(*job)) {
-        return 0;
+    auto *for_large = job->pass == WMK_RENDER ? launch_render : launch_scan;
+    return launch(is_small(*job) ? launch_small : for_large, *job, *scratch, stream);
+}
+
+int wmk_accumulate_packed(const wmk_accumulate_job *job, wmk_scan_scratch *scratch,
+                          wmk_stream stream) {
+    using namespace wmk;
+    if (job->pass == WMK_RENDER || (job->ray_of_sample != nullptr && is_faster_by_index(*job))) {
+        return wmk_accumulate_tuned(job, scratch, stream);
     }
-    tile_board tile_state = {static_cast<unsigned long long *>(scratch->memory), 0};
-    WMK_TRY(next_epoch(*scratch, stream, tile_state.epoch));
-    if (is_small(*job)) {
-        return launch_small(*job, tile_state, stream);
+    if (!is_valid(*job) || (job->samples > 0 && job->ray_start == nullptr) ||
+        !fits(*scratch, *job)) {
+        return WMK_INVALID;
     }
-    return (job->pass == WMK_RENDER ? launch_render : launch_scan)(*job, tile_state, stream);
+    return launch(launch_packed_scan, *job, *scratch, stream);
 }

@@ -25,7 +25,7 @@ struct row_memory {
 __device__ int count_in_earlier_lanes(unsigned bits) {
     int count = 0;
     for (int j = 0; j < GROUP_SIZE; j++) {
-        count += __popc(__ballot_sync(FULL_MASK, has_bit(bits, j)) & ((1U << lane_index()) - 1));
+        count += __popc(__ballot_sync(FULL_MASK, has_bit(bits, j)) & lanemask_lt());
     }
     return count;
 }

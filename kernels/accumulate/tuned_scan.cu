@@ -29,8 +29,7 @@ __device__ segment<scalar_sum> load_halo(const wmk_accumulate_job &job) {
     }
     uint32_t ray_before =
         sample_group<1, BACKWARD, true>{i, job.samples}.ray_before(job.ray_of_sample);
-    return {{BACKWARD ? job.gradient[i] * job.transmittance[i] : job.sigma[i] * length_of(job, i)},
-            job.ray_of_sample[i] != ray_before ? 1U : 0U};
+    return {{term_at<BACKWARD>(job, i)}, job.ray_of_sample[i] != ray_before ? 1U : 0U};
 }
 
 /* Replaces each part's sum with the exclusive prefix of its first sample.

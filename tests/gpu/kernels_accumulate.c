@@ -3,15 +3,20 @@
 #include "accumulate_host.h"
 #include "on_gpu.h"
 
-enum { VARIANTS = 3, PASSES = 3 };
+enum { NAIVE, CUB, TUNED, PACKED, VARIANTS };
+enum { PASSES = 3 };
 
 static int launch(int variant, const wmk_accumulate_job *job) {
-    if (variant == 0) {
+    if (variant == NAIVE) {
         return wmk_accumulate_naive(job, NULL);
     }
-    if (variant == 2) {
+    if (variant != CUB) {
         size_t needed = wmk_accumulate_tuned_bytes(job);
-        return wmk_accumulate_tuned(job, &(wmk_scan_scratch){on_device(needed), needed, 0}, NULL);
+        wmk_scan_scratch scratch = {on_device(needed), needed, 0};
+        wmk_accumulate_job by_start = *job;
+        by_start.ray_of_sample = job->pass == WMK_RENDER ? job->ray_of_sample : NULL;
+        return variant == TUNED ? wmk_accumulate_tuned(job, &scratch, NULL)
+                                : wmk_accumulate_packed(&by_start, &scratch, NULL);
     }
     size_t bytes = 0;
     int error = wmk_accumulate_cub(job, NULL, &bytes, NULL);
@@ -192,6 +197,50 @@ static void rays_may_be_packed_in_any_order(void **state) {
     }
 }
 
+static void rays_may_end_with_a_tile_or_follow_many_empty_ones(void **state) {
+    (void)state;
+    run_all_passes((int64_t[]){2048, 2048, 8192, 4095, 2, 4095, 4096, 1}, 8, false);
+    enum { RAYS = 900000 };
+    int64_t *counts = for_this_test(allocate(RAYS, sizeof *counts));
+    for (size_t ray = 0; ray < 3000; ray++) {
+        counts[random_below(RAYS)] = (int64_t)random_below(7);
+    }
+    run_all_passes(counts, RAYS, false);
+}
+
+/* A tile sums up to 1,024 samples of its neighbor again, and otherwise waits for it. */
+static void rays_may_reach_any_distance_into_the_next_tile(void **state) {
+    (void)state;
+    const int64_t reaches[] = {1, 2, 3, 4, 5, 511, 513, 1023, 1024, 1025, 2047};
+    for (size_t i = 0; i < LENGTH(reaches); i++) {
+        int64_t reach = reaches[i];
+        run_all_passes((int64_t[]){2048 - reach, 2 * reach, 4096 - reach, 2048 + reach}, 4, false);
+    }
+}
+
+/* An access out of bounds faults on the largest indices, or changes the guard after `opacity`. */
+static void a_scrambled_layout_stays_within_the_arrays(void **state) {
+    (void)state;
+    for (size_t size = 0; size < LENGTH(SIZE_CLASSES); size++) {
+        wmk_accumulate_job host = make_random_job(SIZE_CLASSES[size], 300, 0);
+        for (size_t i = 0; i < host.samples; i++) {
+            uint64_t limit = i % 50 == 0 ? 1ULL << 32 : 2 * host.rays;
+            ((uint32_t *)host.ray_of_sample)[i] = (uint32_t)random_below(limit);
+            ((int64_t *)host.ray_start)[i % host.rays] =
+                (int64_t)random_below(3 * host.samples) - (int64_t)host.samples;
+        }
+        float *guard = random_floats(2 * host.rays, 2, 3);
+        for (int trial = CUB * PASSES; trial < VARIANTS * PASSES; trial++) {
+            host.pass = (wmk_pass)(trial % PASSES);
+            wmk_accumulate_job job = upload_job(&host, false);
+            job.opacity = upload(guard, 2 * host.rays * sizeof *guard);
+            assert_cuda(launch(trial / PASSES, &job));
+            compare("guard", job.opacity + host.rays, guard + host.rays, host.rays);
+            free_device_memory();
+        }
+    }
+}
+
 /* With no absolute tolerance, at thicknesses from 1e-30 to 100. */
 static void a_thin_sample_keeps_its_precision(void **state) {
     (void)state;
@@ -280,6 +329,9 @@ int main(void) {
         TEST(long_rays_among_short_ones),
         TEST(random_rays),
         TEST(rays_may_be_packed_in_any_order),
+        TEST(rays_may_end_with_a_tile_or_follow_many_empty_ones),
+        TEST(rays_may_reach_any_distance_into_the_next_tile),
+        TEST(a_scrambled_layout_stays_within_the_arrays),
         TEST(a_thin_sample_keeps_its_precision),
         TEST(a_huge_density_does_not_affect_earlier_samples),
         TEST(scratch_is_reusable_across_calls_and_graph_replays),
