@@ -1,58 +1,37 @@
-#!/usr/bin/env python3
-"""Times torch.cdist + topk at the KNN targets, to compare with `run --preset targets --cache hot`.
-
-It is optional, and needs PyTorch with a GPU. The calls are replayed from a CUDA graph, which
-leaves the host's launch costs out as warpmark's gpu metric does. Prints CSV.
-"""
-
-import statistics
+"""torch.cdist and topk at the smaller KNN targets. Run it with `run --cache hot`, to compare with
+`warpmark run --preset targets --cache hot`."""
 
 import torch
+import warpmark
 
-Shape = tuple[int, int, int, int, int]
-
-SHAPES: list[Shape] = [
-    *[(1, 16384, 16384, 3, k) for k in (1, 8, 16, 32)],
-    (32, 1024, 1024, 3, 16),
-    (1, 65536, 65536, 3, 8),
-    (1, 256, 262144, 3, 8),
-    (1, 8192, 8192, 16, 8),
-    (1, 8192, 8192, 64, 16),
-    (1, 8192, 8192, 128, 32),
-]
+knn = warpmark.Suite("knn", batch=[1], queries=[8192], points=[8192], dims=[3], k=[8])
+knn.point(queries=[16384], points=[16384], k=[1, 8, 16, 32])
+knn.point(batch=[32], queries=[1024], points=[1024], k=[16])
+knn.point(queries=[65536], points=[65536])
+knn.point(queries=[256], points=[262144])
+for size, neighbors in ((16, 8), (64, 16), (128, 32)):
+    knn.point(dims=[size], k=[neighbors])
 
 
-def replay_nanoseconds(graph: torch.cuda.CUDAGraph) -> float:
-    start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-    graph.replay()
-    start.record()
-    graph.replay()
-    stop.record()
-    stop.synchronize()
-    return 1e6 * start.elapsed_time(stop)
+@knn.inputs
+def inputs(
+    batch: int, queries: int, points: int, dims: int, k: int
+) -> tuple[torch.Tensor, torch.Tensor, int]:
+    clouds = [torch.rand(batch, rows, dims, device="cuda") for rows in (queries, points)]
+    return clouds[0], clouds[1], k
 
 
-def median_nanoseconds(shape: Shape) -> float:
-    batch, query_count, point_count, dims, k = shape
-    queries = torch.rand(batch, query_count, dims, device="cuda")
-    points = torch.rand(batch, point_count, dims, device="cuda")
-
-    def search() -> None:
-        torch.cdist(queries, points).topk(k, largest=False)
-
-    search()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        search()
-    return statistics.median(replay_nanoseconds(graph) for _ in range(9))
+@knn.variant
+def cdist(queries: torch.Tensor, points: torch.Tensor, k: int) -> torch.Tensor:
+    return torch.cdist(queries, points).topk(k, largest=False).values
 
 
-def main() -> None:
-    print("gpu,torch,batch,queries,points,dims,k,time_ns")
-    for shape in SHAPES:
-        time = round(median_nanoseconds(shape))
-        print(torch.cuda.get_device_name(), torch.__version__, *shape, time, sep=",")
+# cdist expands the square into a matrix product, which loses the precision of small distances.
+@knn.reference(atol=2e-3)
+def in_double(queries: torch.Tensor, points: torch.Tensor, k: int) -> torch.Tensor:
+    parts = [cdist(part.double(), points.double(), k) for part in queries.split(4096, dim=1)]
+    return torch.cat(parts, dim=1).float()
 
 
 if __name__ == "__main__":
-    main()
+    warpmark.main()
