@@ -61,11 +61,12 @@ void race_note_programs_without_cases(ab_race *race, const invocation *invocatio
     }
 }
 
-static void show_progress(const char *stage, int round, int rounds, double seconds_so_far) {
+/* The first pair also checks the cases, and so says little about the others. */
+static void show_progress(const char *stage, int round, int rounds, double seconds_since_first) {
     fprintf(stderr, "%s: pair %d of %d", stage, round, rounds);
-    if (round > 1) {
+    if (round > 2) {
         fprintf(stderr, ", about %.0f s left",
-                ceil(seconds_so_far / (round - 1) * (rounds - round + 1)));
+                ceil(seconds_since_first / (round - 2) * (rounds - round + 1)));
     }
     fputc('\n', stderr);
 }
@@ -73,8 +74,9 @@ static void show_progress(const char *stage, int round, int rounds, double secon
 bool rounds_take(const ab_race *race, const invocation *invocations, int rounds, const char *stage,
                  problem *error) {
     size_t count = race->programs.count;
-    double start = clock_seconds();
+    double start = 0;
     for (int round = 1; round <= rounds; round++) {
+        start = round == 2 ? clock_seconds() : start;
         if (stage != NULL) {
             show_progress(stage, round, rounds, clock_seconds() - start);
         }

@@ -19,6 +19,7 @@ static void rounds_alternate_and_only_suspects_are_confirmed(void **state) {
     assert_contains(result.output, "\npaced/changing/n=7,slower,");
     assert_contains(result.output, "ab ./old ./slow paced/changing/n=7");
     assert_lacks(result.output, "steady/n=7,slower");
+    assert_contains(result.errors, "pair 2 of 3\nscreening: pair 3 of 3, about ");
     assert_string_equal(read_file("order"), "old slow slow old old slow ");
     assert_int_equal(case_in(load_run("r/base"), "paced/steady/n=7")->round_count, 3);
     assert_int_equal(case_in(load_run("r/new-confirming"), "paced/changing/n=7")->round_count, 10);
