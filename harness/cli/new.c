@@ -145,7 +145,8 @@ static bool new_project(const catalog *suites, const request *asked, exit_status
         char *quoted = text_for_shell(folder);
         printf(
             in_python
-                ? "Wrote a script with one suite, bench.py. To run it:\n\n    cd %s\n    python "
+                ? "Wrote a script with one suite, bench.py, which needs PyTorch. To run it:\n\n    "
+                  "cd %s\n    python "
                   "bench.py run\n"
                 : "Wrote a project with one suite, scale.cu. To build and run it:\n\n"
                   "    cd %s\n    cmake -B build\n    cmake --build build\n    build/bench run\n",
