@@ -14,7 +14,7 @@ static const double MAX_BORROWED_RATIO = 9;
 
 static const double HIGH_QUANTILE = 0.9;
 
-enum { HOST_NEIGHBORS = 4, FEW_ROUNDS = 3, MIN_GROUP = 5 };
+enum { HOST_NEIGHBORS = 8, MIN_HOST_NEIGHBORS = 4, FEW_ROUNDS = 3, MIN_GROUP = 5 };
 
 typedef struct neighbor {
     match *of;
@@ -114,21 +114,37 @@ static void raise_assumed(neighbor *kind, size_t count) {
     }
 }
 
+/* The start of the `length` consecutive cases that are nearest to case `i`, by ratio of times. */
+static size_t first_of_nearest(const neighbor *kind, size_t count, size_t i, size_t length) {
+    double own = kind[i].of->base_ns;
+    size_t first = i;
+    for (size_t end = i + 1; end - first < length;) {
+        if (first > 0 &&
+            (end == count || own / kind[first - 1].of->base_ns < kind[end].of->base_ns / own)) {
+            first--;
+        } else {
+            end++;
+        }
+    }
+    return first;
+}
+
 /* A shared host stays at one speed for many seconds, so a case can look steady in both runs by
  * chance. Its neighbors are the controls. */
 static void raise_to_host_noise(neighbor *kind, size_t count) {
+    size_t length = count <= HOST_NEIGHBORS ? count : HOST_NEIGHBORS + 1;
     for (size_t i = 0; match_depends_on_host(kind->of) && i < count; i++) {
-        double near[2][2 * HOST_NEIGHBORS];
+        double near[2][HOST_NEIGHBORS];
         size_t found = 0;
-        for (size_t j = i > HOST_NEIGHBORS ? i - HOST_NEIGHBORS : 0;
-             j < count && j <= i + HOST_NEIGHBORS; j++) {
+        size_t first = first_of_nearest(kind, count, i, length);
+        for (size_t j = first; j < first + length; j++) {
             if (j != i) {
                 near[BASE_SIDE][found] = kind[j].variance[BASE_SIDE];
                 near[NEW_SIDE][found++] = kind[j].trimmed_variance;
             }
         }
         double usual = fmax(median_of(near[BASE_SIDE], found), median_of(near[NEW_SIDE], found));
-        for (size_t which = 0; found >= HOST_NEIGHBORS && which < 2; which++) {
+        for (size_t which = 0; found >= MIN_HOST_NEIGHBORS && which < 2; which++) {
             kind[i].of->noise[which].min = fmax(kind[i].of->noise[which].min, usual);
         }
     }

@@ -109,6 +109,27 @@ static void a_noisy_host_casts_doubt_on_its_steady_cases(void **state) {
     assert_int_equal(verdict_among_neighbours(METRIC_GPU, 0.15), VERDICT_SLOWER);
 }
 
+/* The steady case of 1,000 ns is 15% slower. Eight quiet cases lie just to one side of it, and
+ * eight that swing by 15% lie far to the other. */
+static void the_controls_of_a_wall_time_are_the_cases_nearest_in_time(void **state) {
+    (void)state;
+    for (int direction = -1; direction <= 1; direction += 2) {
+        side sides[] = {{"a"}, {"b"}};
+        for (int n = -8; n <= 8; n++) {
+            const char *id = TEXT("s/v%d", n);
+            double time = 1000 * pow(n < 0 ? 2 : 1.05, direction * n);
+            for (int i = 0; i < 10; i++) {
+                double factor = n < 0 ? 1 + 0.15 * (i % 3) : n == 0 ? 1 + 0.15 * (i % 2) : 1;
+                add_round(&sides[i % 2].results, id, i, time * factor);
+            }
+            run_find(&sides[1].results, id)->metric = METRIC_WALL;
+        }
+        size_t others = 0;
+        assert_int_equal(judge_and_free(sides, "s/v0", &others), VERDICT_SLOWER);
+        assert_int_equal(others, 0);
+    }
+}
+
 static double heavy_tailed(void) {
     return random_normal() /
            sqrt((pow(random_normal(), 2) + pow(random_normal(), 2) + pow(random_normal(), 2)) / 3);
@@ -174,6 +195,7 @@ int main(void) {
         TEST(holm_steps_down_and_stops),
         TEST(what_rounds_cannot_show_is_assumed),
         TEST(a_noisy_host_casts_doubt_on_its_steady_cases),
+        TEST(the_controls_of_a_wall_time_are_the_cases_nearest_in_time),
         TEST(unchanged_runs_pass_under_other_kinds_of_noise),
         TEST(pairs_see_through_drift_and_disturbed_rounds),
     };
