@@ -14,6 +14,7 @@
 #include "support/hash.h"
 #include "support/memory.h"
 #include "support/process.h"
+#include "support/text_file.h"
 #include "worker/protocol.h"
 
 static const wm_script *script;
@@ -124,6 +125,15 @@ static bool has_initialized_cuda(void) {
     return count_devices != NULL && count_devices(&(int){0}) != NOT_INITIALIZED;
 }
 
+/* NVML starts one when PyTorch asks it for the devices, and no worker needs it. */
+static bool is_thread_of_driver(const char *name_file) {
+    char *name = NULL;
+    problem ignored;
+    bool is_named = file_read(name_file, &name, &ignored) && text_starts_with(name, "cuda");
+    free(name);
+    return is_named;
+}
+
 /* A fork would wait for such threads for ever. OpenBLAS ends its own before a fork, so they are
  * counted after one. */
 static bool has_other_threads(void) {
@@ -134,10 +144,13 @@ static bool has_other_threads(void) {
     if (process > 0) {
         process_wait(process);
     }
-    text_list threads = files_matching("/proc/self/task", "*");
-    bool has_others = threads.count > 1;
+    text_list threads = files_matching("/proc/self/task", "*/comm");
+    size_t count = 0;
+    for (size_t i = 0; i < threads.count; i++) {
+        count += is_thread_of_driver(threads.items[i]) ? 0 : 1;
+    }
     text_list_free(&threads);
-    return has_others;
+    return count > 1;
 }
 
 static const char *choose_workers(void) {

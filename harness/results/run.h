@@ -7,8 +7,10 @@
 #include "support/json.h"
 #include "support/text.h"
 
+enum { FORMAT_VERSION = 1, MAX_CASES = 1000000 };
+
 /* The method's version rises with a change that can move the times of unchanged code. */
-enum { FORMAT_VERSION = 1, METHOD_VERSION = 2, MAX_CASES = 1000000 };
+enum { METHOD_VERSION = 3 };
 
 /* The "source" of a run that another tool made. */
 #define SOURCE_NVBENCH "nvbench"

@@ -72,7 +72,7 @@ enum {
 static const record_member RUN_MEMBERS[] = {
     {NULL, "format_version", RUN_NUMBER(format_version), OPTIONAL},
     {NULL, "warpmark_version", RUN_TEXT(warpmark_version), EXPLAIN, "warpmark"},
-    {NULL, "method", RUN_NUMBER(method), OPTIONAL | MERGE | EXPLAIN, "timing method"},
+    {NULL, "method", RUN_NUMBER(method), OPTIONAL | MERGE | RESUME | EXPLAIN, "timing method"},
     {NULL, "source", RUN_TEXT(source), OPTIONAL},
     {NULL, "statistic", RUN_TEXT(statistic), OPTIONAL | EXPLAIN, "nvbench's statistic"},
     {NULL, "complete", offsetof(run_info, complete), MEMBER_FLAG},

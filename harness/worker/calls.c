@@ -32,6 +32,7 @@ void call_end_variant(wm_case *c) {
 
 void call_prepare(wm_case *c, bool like_a_sample) {
     case_run_callback(c, &c->suite->declared->discard);
+    c->variant.keeps_cache = false;
     inputs_restore(c);
     if (case_has_step(c, WM_STEP_RESET)) {
         call_wait(c);

@@ -78,6 +78,7 @@ typedef struct variant_run {
     size_t home_set;    /* the inputs that prepare saw */
     bool changes_inputs;
     bool escapes_gate; /* its work is on a stream that cannot wait there */
+    bool keeps_cache;  /* until the next call, which is a sample with a hot cache */
 
     verified_outputs verified[INPUT_SETS];
     bool outputs_differ; /* between calls on the same inputs, within the tolerance */

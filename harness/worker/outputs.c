@@ -10,6 +10,7 @@ void outputs_poison(wm_case *c, unsigned char byte) {
 
 void outputs_poison_for_sample(wm_case *c) {
     bool is_cold = c->worker->job->options.cache == CACHE_COLD;
+    c->variant.keeps_cache = !is_cold;
     for (EACH_BUFFER(each, c)) {
         allocation *copy = buffer_in_use(c, each);
         bool is_evicted = is_cold && copy->space == DEVICE_MEMORY;

@@ -24,6 +24,7 @@ static void add_earlier(cJSON *array, const case_result *known) {
     json_set_number(item, "inputs", known->inputs);
     json_set_number(item, "runs_on", known->runs_on);
     json_set_number(item, "timer", known->timer);
+    json_set_number(item, "events_ns", known->events_ns);
     json_set_number(item, "attempt", known->attempt);
     json_set_number(item, "first_failure", known->first_failure);
     json_set_text(item, "checksums", known->checksums);
@@ -36,6 +37,7 @@ static void read_earlier(const cJSON *item, run *earlier) {
     known->inputs = (input_variation)json_number(item, "inputs");
     known->runs_on = (processor)json_number(item, "runs_on");
     known->timer = (case_timer)json_number(item, "timer");
+    known->events_ns = json_number(item, "events_ns");
     known->attempt = (check_attempt)json_number(item, "attempt");
     known->first_failure = (case_status)json_number(item, "first_failure");
     text_replace(&known->checksums, json_text(item, "checksums"));

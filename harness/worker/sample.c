@@ -27,13 +27,16 @@ static const double SMALL_CHANGE_BYTES = 16384;
 /* What verifying does to the L2 cache is worth under 1% of a longer call. */
 static const double CACHE_BOUND_CALL_NS = 5e6;
 
+/* A script's results are verified in a copy, which takes this many calls to leave the L2 cache. */
+enum { CALLS_AFTER_COPY = 8 };
+
 typedef struct sampler {
     wm_case *c;
     gpu_caller gpu;
     int64_t calls; /* that were timed */
     bool changes_inputs;
     bool changes_every_sample;
-    bool warms_cache; /* an untimed call comes between each verification and the next sample */
+    int warming_calls; /* untimed, between each verification and the next sample */
 } sampler;
 
 static void call_untimed(sampler *self) {
@@ -62,13 +65,13 @@ static void begin_sample(sampler *self, bool first_of_batch) {
         call_and_verify(self, OTHER_INPUTS);
         inputs_load(c, OWN_INPUTS);
     }
-    if (changes && self->warms_cache) {
+    if (changes && self->warming_calls > 0) {
         call_and_verify(self, OWN_INPUTS);
     }
-    if (self->warms_cache) {
+    for (int i = 0; i < self->warming_calls; i++) {
         call_untimed(self);
     }
-    if (changes && !self->warms_cache) {
+    if (changes && self->warming_calls == 0) {
         outputs_poison(c, POISON);
     } else if (case_can_judge(c)) {
         outputs_poison_for_sample(c);
@@ -190,13 +193,16 @@ static sampler sampler_for(wm_case *c, double call_ns) {
     /* The CPU's caches are never emptied, and slow down a transfer to lines that they hold. */
     bool is_transfer = c->space == DEVICE_MEMORY && keeps_buffer_on_host(c);
     bool adds_calls = case_can_judge(c) && !c->worker->profiled;
+    bool warms_cache = adds_calls && (is_hot || is_transfer) && call_ns < CACHE_BOUND_CALL_NS;
+    bool copies_results = is_hot && c->suite->declared->is_python;
     return (sampler){.c = c,
                      .gpu = {c, .gated = c->variant.result.metric == METRIC_GPU && !c->at->ungated},
                      .changes_inputs = adds_calls && c->variant.changes_inputs,
                      .changes_every_sample = !is_hot && !is_transfer && call_ns < SHORT_CALL_NS &&
                                              inputs_host_bytes(c) <= SMALL_CHANGE_BYTES,
-                     .warms_cache =
-                         adds_calls && (is_hot || is_transfer) && call_ns < CACHE_BOUND_CALL_NS};
+                     .warming_calls = !warms_cache                                ? 0
+                                      : copies_results && call_ns < SHORT_CALL_NS ? CALLS_AFTER_COPY
+                                                                                  : 1};
 }
 
 static void measure(wm_case *c, double call_ns) {
@@ -225,18 +231,25 @@ bool sample_for(wm_case *c, double seconds) {
     return c->variant.result.round_count > 0;
 }
 
+/* A first call may compile or load code, and so outlast the budget however short the others are. */
+static bool needs_second_call(const wm_case *c) {
+    bool is_known_long = c->variant.earlier->events_ns >= CACHE_BOUND_CALL_NS;
+    return c->variant.calls < 2 && c->space == DEVICE_MEMORY && !is_known_long;
+}
+
 /* Never behind the gate: a first launch loads its module, which waits for the device. */
 double warm_up(wm_case *c) {
     size_t depth = range_depth();
     range_push("warm-up", c->variant.rgb, NO_PAYLOAD);
     double end = clock_seconds() + c->worker->job->options.budget;
-    double call_ns = 0;
-    for (size_t calls = 0; calls == 0 || (calls < WARM_UP_CALLS && clock_seconds() < end);
+    double call_ns = INFINITY;
+    for (size_t calls = 0;
+         calls == 0 || needs_second_call(c) || (calls < WARM_UP_CALLS && clock_seconds() < end);
          calls++) {
         inputs_load(c, c->variant.changes_inputs ? calls % INPUT_SETS : OWN_INPUTS);
         outputs_poison(c, POISON);
         call_prepare(c, true);
-        call_ns = call_timed_on_host(c, (int64_t)calls);
+        call_ns = fmin(call_ns, call_timed_on_host(c, (int64_t)calls));
         verify_call(c);
     }
     inputs_load(c, OWN_INPUTS);

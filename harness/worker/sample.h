@@ -4,7 +4,7 @@
 
 #include "worker/case.h"
 
-/* A few verified calls. Returns how long the last took by the host's clock, in nanoseconds. */
+/* A few verified calls. Returns how long the fastest took by the host's clock, in nanoseconds. */
 double warm_up(wm_case *c);
 
 /* Adds the round's samples to the variant's result, and verifies each call. Where the gate turns

@@ -99,7 +99,8 @@ static void a_run_under_a_profiler_is_marked(void **state) {
     assert_string_equal(load_run("r")->info.profiled_by, "nsys");
 }
 
-/* The listener logs each range with those round it. */
+/* The listener logs each range with those round it. Untimed calls depend on how long a call takes,
+ * so tests/fake checks their ranges, on its exact clock. */
 static void nvtx_ranges_nest_from_suite_to_phase(void **state) {
     (void)state;
     if (shell("test -e \"$BUILT/libnvtx_listener.so\"").status != 0) {
@@ -107,7 +108,7 @@ static void nvtx_ranges_nest_from_suite_to_phase(void **state) {
     }
     expect_exit(0, "NVTX_INJECTION64_PATH=$BUILT/libnvtx_listener.so features run in_place/triple "
                    "--rounds 1 --no-charts");
-    assert_string_equal(shell("awk '!seen[$0]++' ranges").output,
+    assert_string_equal(shell("awk '!/untimed call/ && !seen[$0]++' ranges").output,
                         "warpmark|in_place\n"
                         "warpmark|in_place|in_place/triple\n"
                         "warpmark|in_place|in_place/triple|set-up\n"
@@ -120,9 +121,6 @@ static void nvtx_ranges_nest_from_suite_to_phase(void **state) {
                         "warpmark|in_place|in_place/triple|warm-up|call|front\n"
                         "warpmark|in_place|in_place/triple|warm-up|call|back <`id`>\n"
                         "warpmark|in_place|in_place/triple|measure\n"
-                        "warpmark|in_place|in_place/triple|measure|untimed call\n"
-                        "warpmark|in_place|in_place/triple|measure|untimed call|front\n"
-                        "warpmark|in_place|in_place/triple|measure|untimed call|back <`id`>\n"
                         "warpmark|in_place|in_place/triple|measure|call\n"
                         "warpmark|in_place|in_place/triple|measure|call|front\n"
                         "warpmark|in_place|in_place/triple|measure|call|back <`id`>\n");

@@ -68,6 +68,29 @@ static void sampling_ends_at_a_stable_median_or_at_the_budget(void **state) {
     assert_near(case_in(loaded, "timed/slow")->samples_taken, 3, 0);
 }
 
+/* The first call may compile, and the host may be preempted in any. */
+static void one_slow_warm_up_call_leaves_the_untimed_calls_between_samples(void **state) {
+    (void)state;
+    const char *const modes[] = {"--cache cold", "--cache hot", "--cache hot --metric wall"};
+    for (size_t i = 0; i < LENGTH(modes); i++) {
+        expect_exit(0, RUN_WITH("") "delayed/short %s", modes[i]);
+        const run *loaded = load_run("r");
+        for (int call = 0; call <= 3; call++) {
+            const double *times =
+                case_in(loaded, TEXT("delayed/short/call=%d", call))->rounds->times;
+            assert_near(times[1] - times[0], 2 * SHORT_NS, 0);
+        }
+    }
+}
+
+static void a_call_longer_than_the_budget_is_warmed_up_once(void **state) {
+    (void)state;
+    expect_exit(0, RUN "delayed/long/call=0");
+    const double *times = case_in(load_run("r"), "delayed/long/call=0")->rounds->times;
+    assert_near(times[0], VERY_LONG_NS + 2 * SHORT_NS + SCALE_NS, 0);
+    assert_near(times[1] - times[0], SHORT_NS, 0);
+}
+
 static void ceilings_are_measured_and_bound_each_case(void **state) {
     (void)state;
     expect_exit(0, RUN "bounded");
@@ -112,6 +135,8 @@ int main(void) {
         TEST(work_on_other_streams_counts),
         TEST(events_count_work_that_cupti_does_not_see),
         TEST(sampling_ends_at_a_stable_median_or_at_the_budget),
+        TEST(one_slow_warm_up_call_leaves_the_untimed_calls_between_samples),
+        TEST(a_call_longer_than_the_budget_is_warmed_up_once),
         TEST(ceilings_are_measured_and_bound_each_case),
         TEST(ceilings_that_cannot_be_measured_are_unknown),
         TEST(a_run_in_one_process_is_timed_by_events_with_no_gate),

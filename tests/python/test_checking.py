@@ -5,8 +5,8 @@ import warpmark
 from conftest import SCRIPTS, has_gpu, python, require, require_gpu, write_script
 
 
-def run_and_judge(script, runs_on, status=1, **variables):
-    words = ["run", "--rounds=2", "--budget=0.002", "--no-charts", "--out=r"]
+def run_and_judge(script, runs_on, status=1, cache="cold", **variables):
+    words = ["run", "--rounds=2", "--budget=0.002", "--cache", cache, "--no-charts", "--out=r"]
     errors = python(SCRIPTS / script, *words, status=status, **variables).stderr
     rows = warpmark.load("r")
     outcomes = {
@@ -20,8 +20,7 @@ def run_and_judge(script, runs_on, status=1, **variables):
         if row["variant"].startswith("ok"):
             assert row["checked"] == "full" and row["other_inputs"] != "fixed", row
             assert row["runs_on"] == ("host" if row["variant"] == "ok_numpy" else runs_on), row
-    # With a GPU, torch.compile leaves a process that cannot be forked.
-    assert "fresh interpreter" not in errors or (script, runs_on) == ("on_compile.py", "gpu")
+    assert "fresh interpreter" not in errors
     return {row["case"]: row for row in rows}, errors
 
 
@@ -47,12 +46,13 @@ def test_numpy():
     assert rows["scale/ok_sum/n=5000"]["other_inputs"] == "setup"
 
 
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
-def test_torch(device):
+@pytest.mark.parametrize(("device", "cache"), [("cpu", "cold"), ("cuda", "cold"), ("cuda", "hot")])
+def test_torch(device, cache):
     require("torch")
     if device == "cuda":
         require_gpu()
-    rows, _ = run_and_judge("on_torch.py", "host" if device == "cpu" else "gpu", DEVICE=device)
+    runs_on = "host" if device == "cpu" else "gpu"
+    rows, _ = run_and_judge("on_torch.py", runs_on, cache=cache, DEVICE=device)
     assert "double/ok_sum/dtype=float8_e4m3fn" in rows
     if device == "cuda":
         assert rows["add/ok_triton/n=100000"]["gated"] == "yes"
@@ -81,10 +81,11 @@ def test_jax(device):
     assert rows["fixed/ok_eager"]["gated"] == "no"
 
 
-def test_cupy():
+@pytest.mark.parametrize("cache", ["cold", "hot"])
+def test_cupy(cache):
     require("cupy")
     require_gpu()
-    rows, _ = run_and_judge("on_cupy.py", "gpu")
+    rows, _ = run_and_judge("on_cupy.py", "gpu", cache=cache)
     assert rows["scale/ok_raw/n=100000"]["gated"] == "yes"
 
 

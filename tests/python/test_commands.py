@@ -49,6 +49,15 @@ def test_rounds_are_forked_from_one_import():
     assert ", numpy " in run_info("r")["frameworks"]
 
 
+def test_a_run_of_another_method_is_not_resumed():
+    write_paced("bench.py")
+    python("bench.py", "run", *QUICK, "--out=r")
+    assert run_info("r")["method"] == 3
+    Path("r/run.json").write_text(json.dumps(run_info("r") | {"method": 2}))
+    ended = python("bench.py", "run", "--resume", "--out=r", status=2)
+    assert 'a different "method"' in ended.stderr
+
+
 def test_a_script_with_threads_gets_fresh_interpreters():
     thread = (
         "    import threading; threading.Thread(target=time.sleep, args=[99], daemon=1).start()"
@@ -58,6 +67,17 @@ def test_a_script_with_threads_gets_fresh_interpreters():
     assert ended.stderr.count("has started threads before warpmark.main()") == 1
     assert imports() == 4
     assert run_info("r")["workers"] == "fresh"
+
+
+def test_the_thread_of_nvml_does_not_prevent_forking():
+    thread = (
+        "    import threading\n"
+        "    other = threading.Thread(target=time.sleep, args=[99], daemon=1); other.start()\n"
+        "    os.write(os.open(f'/proc/self/task/{other.native_id}/comm', os.O_WRONLY), b'cuda0001')"
+    )
+    write_paced("bench.py", more=thread)
+    python("bench.py", "run", *QUICK, "--out=r")
+    assert run_info("r")["workers"] == "forked"
 
 
 @pytest.mark.parametrize("workers", ["forked", "fresh"])

@@ -13,6 +13,7 @@ enum {
     COLD_NS = 3000, /* more for the scaling kernel, after an eviction */
     SHORT_NS = 1000,
     LONG_NS = 100000,
+    VERY_LONG_NS = 25000000, /* over the default budget */
     MANY_KERNELS = 40
 };
 

@@ -30,6 +30,24 @@ WM_SUITE(timed, SCALE_STEPS,
                       {"noisy", noisy},
                       {"slow", slow}});
 
+/* In each process, the call that the axis names takes the host longer than the default budget. A
+ * call's time tells its number. */
+static void delayed_once(wm_case *c) {
+    enum { DELAY_NS = 30000000 };
+    size_t *calls = wm_variant_state(c, sizeof *calls);
+    fake_host_work(++*calls == wm_axis_size(c, "call") ? DELAY_NS : 0);
+    launch_delay(*calls * SHORT_NS, wm_stream(c));
+    launch_scale(c);
+}
+
+static void long_and_delayed_once(wm_case *c) {
+    launch_delay(VERY_LONG_NS, wm_stream(c));
+    delayed_once(c);
+}
+
+WM_SUITE(delayed, .axes = {{"call", "0:3"}}, SCALE_STEPS,
+         .variants = {{"short", delayed_once}, {"long", long_and_delayed_once}});
+
 static void on_host(wm_case *c) {
     scale_reference(c);
     fake_host_work(LONG_NS);
