@@ -5,7 +5,7 @@ array hues[9] = [0x332288, 0x88CCEE, 0x44AA99, 0xDDCC77, 0xCC6677, 0x117733, 0xA
 set lmargin at screen 0.15
 set rmargin at screen 0.975
 set tmargin 3.8
-set bmargin 6.4
+set bmargin 5.4 + (exists("key_rows") ? key_rows : 1)
 set xrange [0:*]
 set yrange [|bar_at| + 0.6:0.4]
 set xlabel "time, ".unit

@@ -6,7 +6,7 @@ set ytics ()
 set for [i = 1:|point_at|] ytics add (point_text[i] point_at[i])
 set bmargin 4.4
 two_panels = baseline ne ""
-left = 0.03 + 0.0068 * (point_width < 72 ? point_width : 72)
+left = 0.03 + 0.0068 * (point_width < 88 ? point_width : 88)
 middle = left + 0.58 * (0.975 - left)
 row(y, i) = y + 0.6 * ((i - 0.5) / |names| - 0.5)
 # Labels need more room along the bottom than along the side.
@@ -23,7 +23,9 @@ set for [i = 1:|time_at|:every(|time_at|, 5)] xtics add (time_text[i] time_at[i]
 plot for [i = 1:|names|] $data index (i - 1) using 2:(row($1, i)):3:4 with xerrorbars \
          linecolor rgb color(i) pointtype -1, \
      for [i = 1:|names|] $data index (i - 1) using 2:(row($1, i)) with points \
-         linecolor rgb color(i) pointtype mark(i) pointsize 0.8
+         linecolor rgb color(i) pointtype mark(i) pointsize 0.8, \
+     for [i = 1:|names|] $data index (i - 1) using (if_warned($8, $2)):(row($1, i)) \
+         with points linestyle 9
 
 if (two_panels) {
     unset label
@@ -38,7 +40,9 @@ if (two_panels) {
     plot for [i = 1:|names|] $data index (i - 1) using 5:(row($1, i)):6:7 with xerrorbars \
              linecolor rgb color(i) pointtype -1, \
          for [i = 1:|names|] $data index (i - 1) using 5:(row($1, i)) with points \
-             linecolor rgb color(i) pointtype mark(i) pointsize 0.8
+             linecolor rgb color(i) pointtype mark(i) pointsize 0.8, \
+         for [i = 1:|names|] $data index (i - 1) using (if_warned($8, $5)):(row($1, i)) \
+             with points linestyle 9
 }
 
 # The key gets a plot of its own, because gnuplot would wrap it to the width of one panel.

@@ -44,4 +44,5 @@ set samples 400
 plot for [i = 1:|bandwidths|] (x * bandwidths[i] <= 1.02 * peaks[|peaks|] ? x * bandwidths[i] : NaN) \
          with lines linecolor rgb "#555555" linewidth thickness(i) dashtype dashes(i) notitle, \
      for [i = 1:|names|] $data index (i - 1) using 1:2 with points linecolor rgb color(i) \
-         pointtype mark(i) pointsize 0.8 title names[i]
+         pointtype mark(i) pointsize 0.8 title names[i], \
+     $data using 1:(if_warned($3, $2)) with points linestyle 9 notitle

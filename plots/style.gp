@@ -19,3 +19,7 @@ set bmargin 5.4
 array marks[7] = [6, 7, 5, 9, 13, 11, 15]
 mark(i) = marks[int(shapes[i]) % 7 + 1]
 color(i) = int(colors[i])
+
+# The circle around a case that has a warning.
+set style line 9 linecolor rgb "#1c1c1c" linewidth 1.2 pointtype 6 pointsize 1.7
+if_warned(warned, value) = warned > 0 ? value : NaN

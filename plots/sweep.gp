@@ -19,7 +19,8 @@ set for [i = 1:|time_at|] ytics add (time_text[i] time_at[i])
 plot for [i = 1:|names|] $data index (i - 1) using 1:2:3:4 with yerrorbars \
          linecolor rgb color(i) pointtype -1, \
      for [i = 1:|names|] $data index (i - 1) using 1:2 with linespoints linecolor rgb color(i) \
-         linewidth 2 dashtype dashes(i) pointtype mark(i) pointsize 0.7
+         linewidth 2 dashtype dashes(i) pointtype mark(i) pointsize 0.7, \
+     $data using 1:(if_warned($8, $2)) with points linestyle 9
 
 if (two_panels) {
     unset label
@@ -32,7 +33,8 @@ if (two_panels) {
     plot for [i = 1:|names|] $data index (i - 1) using 1:5:6:7 with yerrorbars \
              linecolor rgb color(i) pointtype -1, \
          for [i = 1:|names|] $data index (i - 1) using 1:5 with linespoints \
-             linecolor rgb color(i) linewidth 2 pointtype mark(i) pointsize 0.7
+             linecolor rgb color(i) linewidth 2 pointtype mark(i) pointsize 0.7, \
+         $data using 1:(if_warned($8, $5)) with points linestyle 9
 }
 
 # The key gets a plot of its own, because gnuplot would wrap it to the width of one panel.

@@ -62,6 +62,17 @@ static char *latency_bound(const workload *self) {
     return text;
 }
 
+/* Of all its instantiations and launch shapes. */
+static double time_of_kernel(const case_result *result, const char *short_name) {
+    double time_ns = 0;
+    for (size_t i = 0; i < result->kernel_count; i++) {
+        char *other = kernel_short_name(result->kernels[i].name);
+        time_ns += text_equal(other, short_name) ? result->kernels[i].time_ns : 0;
+        free(other);
+    }
+    return time_ns;
+}
+
 /* The units are counted over the whole call, but instructions for each kernel. NULL unless their
  * issue bounds the longest one. */
 static char *longest_kernel_bound(const workload *self) {
@@ -76,12 +87,7 @@ static char *longest_kernel_bound(const workload *self) {
         const source_line *row = &result->counts.lines[i];
         instructions += text_equal(row->kernel, name) ? line_get(row, LINE_INSTRUCTIONS) : 0;
     }
-    double time_ns = 0;
-    for (size_t i = 0; i < result->kernel_count; i++) {
-        char *other = kernel_short_name(result->kernels[i].name);
-        time_ns += text_equal(other, name) ? result->kernels[i].time_ns : 0;
-        free(other);
-    }
+    double time_ns = time_of_kernel(result, name);
     double share = self->busy_ns[UNIT_ISSUE] / time_ns * instructions /
                    workload_sum(self, ALL_KINDS, LINE_INSTRUCTIONS);
     char *text = NULL;
@@ -141,7 +147,10 @@ static char *find_bound(const workload *self) {
     }
     text = kernel_bound(self);
     if (result->kernel_count > 1) {
-        text_append(&text, "; ", "that is over its %zu kernels together", result->kernel_count);
+        char *name = kernel_short_name(launch_limits_of(self).longest->name);
+        text_append(&text, "; ", "that is over its %zu kernels together, of which %s takes %s",
+                    result->kernel_count, name, time_label(time_of_kernel(result, name)).text);
+        free(name);
     }
     return text;
 }

@@ -22,6 +22,9 @@ int write_phase_chart(FILE *data, const run *self, case_span suite);
 /* Writes the variables `heading` and `caption`. Takes ownership of both strings. */
 void write_headings(FILE *data, char *heading, char *caption);
 
+/* For a chart that circles the cases with a warning. The caller frees it. */
+char *caption_of_points(const run *self, case_span shown);
+
 /* Writes the arrays `names`, `colors`, `shapes` and `on_host` for the variants that have a time in
  * `shown`. Returns their names. */
 text_list write_series(FILE *data, const run *self, case_span suite, case_span shown);

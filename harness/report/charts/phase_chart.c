@@ -14,15 +14,63 @@ typedef struct breakdown {
     case_span bars;
     bool by_phase;
     text_list parts;
-    double (*times)[MAX_PARTS]; /* by bar, then by part */
+    struct {
+        double *items; /* by part, then by bar */
+        size_t count;
+    } times;
 } breakdown;
 
+static double *time_of(const breakdown *self, size_t part, size_t bar) {
+    return &self->times.items[part * self->bars.count + bar];
+}
+
 static void add_part(breakdown *self, size_t bar, const char *name, double nanoseconds) {
-    if (text_list_find(&self->parts, name) < 0 && self->parts.count >= MAX_PARTS - 1) {
-        name = "other";
-    }
     text_list_add_once(&self->parts, name);
-    self->times[bar][text_list_find(&self->parts, name)] += fmax(nanoseconds, 0);
+    while (self->times.count < self->parts.count * self->bars.count) {
+        *APPEND(self->times.items, self->times.count) = 0;
+    }
+    *time_of(self, (size_t)text_list_find(&self->parts, name), bar) += fmax(nanoseconds, 0);
+}
+
+static void breakdown_free(breakdown *self) {
+    free(self->times.items);
+    text_list_free(&self->parts);
+}
+
+/* The longest parts keep their names and their order, and the rest become "other". */
+static breakdown with_longest_parts(const breakdown *all) {
+    size_t count = all->parts.count;
+    double *totals = allocate(count, sizeof *totals);
+    for (size_t i = 0; i < all->times.count; i++) {
+        totals[i / all->bars.count] += all->times.items[i];
+    }
+    breakdown shown = {.bars = all->bars, .by_phase = all->by_phase};
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t part = 0; part < count; part++) {
+            size_t rank = 0;
+            for (size_t i = 0; i < count; i++) {
+                rank += totals[i] > totals[part] || (totals[i] == totals[part] && i < part);
+            }
+            bool is_named = count <= MAX_PARTS || rank < MAX_PARTS - 1;
+            for (size_t bar = 0; is_named == (pass == 0) && bar < all->bars.count; bar++) {
+                add_part(&shown, bar, is_named ? all->parts.items[part] : "other",
+                         *time_of(all, part, bar));
+            }
+        }
+    }
+    free(totals);
+    return shown;
+}
+
+/* gnuplot gives every column of the key the width of its longest name. */
+static int key_rows(const text_list *parts) {
+    enum { LINE_CHARACTERS = 100, SAMPLE_CHARACTERS = 8 };
+    size_t longest = 0;
+    for (size_t i = 0; i < parts->count; i++) {
+        longest = strlen(parts->items[i]) > longest ? strlen(parts->items[i]) : longest;
+    }
+    double columns = fmax(floor(LINE_CHARACTERS / (double)(longest + SAMPLE_CHARACTERS)), 1);
+    return (int)ceil((double)parts->count / columns);
 }
 
 static void add_bar(breakdown *self, size_t bar) {
@@ -74,7 +122,7 @@ static void write_bars(FILE *data, const breakdown *self) {
         double end = 0;
         fprintf(data, "%zu 0", bar + 1);
         for (size_t i = 0; i < self->parts.count; i++) {
-            end += self->times[bar][i];
+            end += *time_of(self, i, bar);
             fprintf(data, " %.0f", end);
         }
         fputc('\n', data);
@@ -89,18 +137,18 @@ int write_phase_chart(FILE *data, const run *self, case_span suite) {
     if (chosen == NULL) {
         return 0;
     }
-    breakdown shown = {0};
+    breakdown all = {0};
     for (size_t i = 0; i < suite.count; i++) {
         case_result *each = suite.items[i];
         if (text_equal(each->path, chosen->path) && each->runs_on == chosen->runs_on &&
             case_has_time(each) && each->phase_count + each->kernel_count > 0) {
-            *APPEND(shown.bars.items, shown.bars.count) = each;
+            *APPEND(all.bars.items, all.bars.count) = each;
         }
     }
-    shown.times = allocate(shown.bars.count, sizeof *shown.times);
-    for (size_t bar = 0; bar < shown.bars.count; bar++) {
-        add_bar(&shown, bar);
+    for (size_t bar = 0; bar < all.bars.count; bar++) {
+        add_bar(&all, bar);
     }
+    breakdown shown = with_longest_parts(&all);
     const char *card = self->info.gpu.name;
     char *point = point_caption(chosen, NULL);
     write_headings(
@@ -108,10 +156,11 @@ int write_phase_chart(FILE *data, const run *self, case_span suite) {
         text_format("%s; one inspected call, busy time only; %s",
                     chosen->runs_on == ON_GPU && card != NULL ? card : "CPU", point));
     write_bars(data, &shown);
-    int height = 200 + 36 * (int)shown.bars.count;
+    fprintf(data, "key_rows = %d\n", key_rows(&shown.parts));
+    int height = 182 + 18 * key_rows(&shown.parts) + 36 * (int)shown.bars.count;
     free(point);
-    free(shown.times);
-    free(shown.bars.items);
-    text_list_free(&shown.parts);
+    free(all.bars.items);
+    breakdown_free(&all);
+    breakdown_free(&shown);
     return height;
 }

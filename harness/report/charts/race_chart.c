@@ -17,6 +17,18 @@ void write_headings(FILE *data, char *heading, char *caption) {
     free(caption);
 }
 
+char *caption_of_points(const run *self, case_span shown) {
+    bool any_warned = false;
+    for (size_t i = 0; i < shown.count; i++) {
+        any_warned |= shown.items[i]->warning != NULL;
+    }
+    char *caption = measurement_caption(self, shown);
+    if (any_warned) {
+        text_append(&caption, "; ", "a circled case has a warning");
+    }
+    return caption;
+}
+
 text_list write_series(FILE *data, const run *self, case_span suite, case_span shown) {
     text_list all = ordered_variants(self, suite);
     text_list drawn = {0};
@@ -145,14 +157,14 @@ static void write_rows(FILE *data, const sweep *shown, const text_list *variants
     bool linear = shown->axis == NULL || shown->points[0].position < 0;
     fputs("$data << END\n", data);
     for (size_t v = 0; v < variants->count; v++) {
-        fputs("# position; time in ns, low, high; speed-up, low, high\n", data);
+        fputs("# position; time in ns, low, high; speed-up, low, high; warned\n", data);
         for (size_t i = 0; i < shown->count; i++) {
             const case_result *each = span_find_variant(shown->points[i].cases, variants->items[v]);
             if (each != NULL && case_has_time(each)) {
                 fprintf(data, "%.10g", linear ? shown->points[i].position : place_of(shown, i));
                 write_interval(data, each->estimate.time);
                 write_interval(data, each->speedup);
-                fputc('\n', data);
+                fprintf(data, " %d\n", each->warning != NULL);
             }
         }
         fputs("\n\n", data);
@@ -191,7 +203,7 @@ int write_sweep_chart(FILE *data, const run *self, case_span suite, const sweep 
     char *fixed = fixed_axes(shown);
     text_append(&heading, *fixed != '\0' ? ": " : "", "%s", fixed);
     free(fixed);
-    write_headings(data, heading, measurement_caption(self, timed));
+    write_headings(data, heading, caption_of_points(self, timed));
     text_list variants = write_series(data, self, suite, timed);
     (shown->axis != NULL ? write_swept_axis : write_point_names)(data, shown);
     write_value_axes(data, timed);

@@ -93,11 +93,12 @@ static void write_ceilings(FILE *data, case_span shown, const gpu_ceilings *ceil
 static void write_rows(FILE *data, case_span shown, const text_list *variants) {
     fputs("$data << END\n", data);
     for (size_t v = 0; v < variants->count; v++) {
-        fputs("# FLOP per byte, FLOP per second\n", data);
+        fputs("# FLOP per byte, FLOP per second, warned\n", data);
         for (size_t i = 0; i < shown.count; i++) {
             const case_result *each = shown.items[i];
             if (text_equal(each->variant, variants->items[v])) {
-                fprintf(data, "%.6g %.6g\n", each->flops / each->bytes, each->flops_per_s);
+                fprintf(data, "%.6g %.6g %d\n", each->flops / each->bytes, each->flops_per_s,
+                        each->warning != NULL);
             }
         }
         fputs("\n\n", data);
@@ -119,7 +120,7 @@ int write_roofline_chart(FILE *data, const run *self, case_span suite) {
         return 0;
     }
     write_headings(data, text_format("%s: roofline", suite.items[0]->suite),
-                   measurement_caption(self, shown));
+                   caption_of_points(self, shown));
     text_list variants = write_series(data, self, suite, shown);
     write_ceilings(data, shown, &self->info.ceilings);
     write_rows(data, shown, &variants);
