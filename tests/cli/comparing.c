@@ -2,7 +2,8 @@
 #include "testing.h"
 
 #define REFERENCE "'" SOURCE_FOLDER "/results/h200'"
-#define SPLAT "splat/tuned/gaussians=1000000/width=1920/height=1080/visible=1"
+#define SCENE "/gaussians=1000000/width=1920/height=1080/visible=1"
+#define SPLAT "splat/tuned" SCENE
 
 static void copy_and_edit(const char *edit) {
     expect_exit(0, "rm -rf a b; cp -r " REFERENCE " a; cp -r a b; cd b; %s", edit);
@@ -10,6 +11,7 @@ static void copy_and_edit(const char *edit) {
 
 #define SCALE(pattern, factor)                                                                     \
     "awk -F, -v OFS=, '/^" pattern "/ {$3 *= " #factor "} 1' ../a/samples.csv >samples.csv; "
+#define SLOW_SPLAT SCALE("splat.tuned", 1.25)
 #define SET_CELL(file, pattern, column, value)                                                     \
     "awk -F, -v OFS=, 'NR == 1 {for (i = 1; i <= NF; i++) if ($i == \"" column                     \
     "\") back = NF - i} /^" pattern "/ {$(NF - back) = " value "} 1' " file " >new; mv new " file  \
@@ -20,20 +22,20 @@ static void a_run_against_itself_passes(void **state) {
     outcome result = expect_exit(0, "warpmark compare " REFERENCE " " REFERENCE);
     assert_contains(result.output, "Geometric mean of the ratios: 1 (+0.0%)");
     assert_contains(result.output, "Environment: nothing visible differs");
-    assert_contains(result.output, "PASS: 149 cases");
+    assert_contains(result.output, "PASS: 161 cases");
     expect_exit(1, "warpmark compare " REFERENCE " " REFERENCE " --fail-on inconclusive");
 }
 
 static void a_slowdown_comes_first_with_its_causes_and_command(void **state) {
     (void)state;
-    copy_and_edit(SCALE("splat.tuned", 1.25) SET_CELL(
+    copy_and_edit(SLOW_SPLAT SET_CELL(
         "kernels.csv", "splat.tuned.*blend", "registers",
         "200") "sed -i s/CUB_300001/CUB_300200/g kernels.csv; sed -i s/13.0.88/13.2.51/ run.json");
     outcome result = expect_exit(1, "warpmark compare a b --out r");
     assert_contains(result.output, "note\nslower        1.250");
     assert_contains(result.output, SPLAT ": slower +25.0%\n  kernel ");
     assert_contains(result.output, " -> 200\n  To reproduce: build/warpmark run " SPLAT
-                                   " --cache hot --budget 0.004\n");
+                                   " splat/baseline" SCENE " --cache hot --budget 0.004\n");
     assert_lacks(result.output, "is new");
     assert_contains(result.output, "Environment: toolkit: 13.0.88 -> 13.2.51.");
     assert_string_equal(read_file("r/comparison.txt"), result.output);
@@ -43,7 +45,7 @@ static void a_slowdown_comes_first_with_its_causes_and_command(void **state) {
     assert_string_equal(json_text(first, "verdict"), "slower");
     assert_near(json_number(first, "ratio"), 1.25, 1e-4);
     assert_true(json_number(first, "ci_low") < 1.25 && json_number(first, "ci_high") > 1.25);
-    assert_near(json_number(json_get(root, "runs")->child, "geometric_mean"), pow(1.25, 1.0 / 149),
+    assert_near(json_number(json_get(root, "runs")->child, "geometric_mean"), pow(1.25, 1.0 / 161),
                 1e-5);
     cJSON_Delete(root);
     expect_exit(0, "warpmark list " SPLAT " && warpmark compare a b --threshold 30");
@@ -54,11 +56,15 @@ static void a_slowdown_comes_first_with_its_causes_and_command(void **state) {
 
 static void a_change_with_no_visible_cause_and_a_cause_with_no_change(void **state) {
     (void)state;
-    copy_and_edit(SCALE("splat.tuned", 1.25)
-                      SET_CELL("timings.csv", "spin.kernel.cycles=2000,", "allocations", "2"));
+    copy_and_edit(
+        SLOW_SPLAT SET_CELL("timings.csv", "spin.kernel.cycles=2000,", "allocations", "2"));
     outcome result = expect_exit(1, "warpmark compare a b");
-    assert_contains(result.output, "+25.0%\n  nothing visible differs in its kernels");
+    assert_contains(result.output, "+25.0%\n  the same machine code and launch: look at its");
     assert_contains(result.output, "spin/kernel/cycles=2000: same +0.0%\n  allocations 0 -> 2");
+
+    /* Without the checksums of the machine code, as in older runs. */
+    result = expect_exit(1, "sed -Ei 's/,[0-9a-f]{16}$/,/' ?/kernels.csv; warpmark compare a b");
+    assert_contains(result.output, "+25.0%\n  nothing visible differs in its kernels");
 }
 
 #define FORGET_COUNTS "sed -i '/_count/s/[0-9][0-9]*/0/' run.json; "
@@ -108,7 +114,7 @@ static outcome with_rules(int status, const char *rules) {
 
 static void rules_accept_what_was_intended_and_no_more(void **state) {
     (void)state;
-    copy_and_edit(SCALE("splat.tuned", 1.25));
+    copy_and_edit(SLOW_SPLAT);
     with_rules(0, "{\"threshold\": 30}");
     with_rules(0, "{\"thresholds\": {\"*\": 1, \"splat\": 30}}");
     with_rules(1, "{\"thresholds\": {\"splat\": 30, \"*/tuned\": 5}}");
@@ -171,7 +177,7 @@ static void exports_have_each_tools_shape(void **state) {
     cJSON *root = cJSON_Parse(
         expect_exit(0, "warpmark export " REFERENCE " --format github-action-benchmark").output);
     const cJSON *entry = json_named(root, SPLAT);
-    assert_int_equal(cJSON_GetArraySize(root), 149);
+    assert_int_equal(cJSON_GetArraySize(root), 161);
     assert_near(json_number(entry, "value"), own->time.value, 0.1);
     assert_string_equal(json_text(entry, "unit"), "ns");
     assert_contains(json_text(entry, "range"), "± ");
@@ -228,10 +234,9 @@ static void an_incomplete_base_is_named(void **state) {
 
 static void markdown_names_the_gpu_and_both_commits(void **state) {
     (void)state;
-    copy_and_edit(
-        SCALE("splat.tuned", 1.25) "sed -i 's/\"commit\":.*/\"commit\": \"v2\",/' run.json;"
-                                   "sed -i \"s/\\\"commit\\\":.*/\\\"commit\\\": \\\"$(printf "
-                                   "%040d 7 | rev)\\\",/\" ../a/run.json");
+    copy_and_edit(SLOW_SPLAT "sed -i 's/\"commit\":.*/\"commit\": \"v2\",/' run.json;"
+                             "sed -i \"s/\\\"commit\\\":.*/\\\"commit\\\": \\\"$(printf "
+                             "%040d 7 | rev)\\\",/\" ../a/run.json");
     const char *output =
         expect_exit(1,
                     "warpmark compare a b --format markdown | tr -d '\\\\'; exit ${PIPESTATUS[0]}")

@@ -42,6 +42,36 @@ static void a_variant_keeps_its_colour_in_every_suite(void **state) {
     assert_ptr_equal(strchr(colors.output, '\n'), strrchr(colors.output, '\n'));
 }
 
+/* That search has ten kernels, and the longest is the last but one. */
+static void a_chart_of_many_kernels_names_the_longest(void **state) {
+    (void)state;
+    shell("warpmark report '" SOURCE_FOLDER "/results/h200' --out r");
+    const char *data = read_file("r/charts/data/knn-phases.gp");
+    assert_contains(data, "by\\137packet");
+    assert_contains(data, "other");
+    assert_lacks(data, "boxes");
+}
+
+/* One case of each suite gets a warning. A chart of times also circles it among the speed-ups. */
+static void a_case_with_a_warning_is_circled(void **state) {
+    (void)state;
+    require_gnuplot();
+    expect_exit(0, "cp -r '" FIXTURE "' clean; cp -r clean warned; awk -F, -v OFS=, "
+                   "'/^(splat.tuned|accumulate.tuned.*per_ray=64)/ {$(NF - 9) = \"beware\"} 1' "
+                   "clean/timings.csv >warned/timings.csv; warpmark report clean warned");
+    const char *const charts[] = {"accumulate-per_ray", "splat-points", "accumulate-roofline"};
+    const size_t circles[] = {2, 2, 1};
+    const char *circle = "color='rgb( 28,  28,  28)'/>";
+    for (size_t i = 0; i < LENGTH(charts); i++) {
+        const char *warned = read_file(TEXT("warned/charts/%s.svg", charts[i]));
+        const char *clean = read_file(TEXT("clean/charts/%s.svg", charts[i]));
+        assert_int_equal(count_in(warned, circle), circles[i]);
+        assert_int_equal(count_in(clean, circle), 0);
+        assert_contains(warned, "a circled case has a warning");
+        assert_lacks(clean, "circled");
+    }
+}
+
 static void the_scripts_work_by_hand_on_saved_data(void **state) {
     (void)state;
     require_gnuplot();
@@ -126,6 +156,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_gpu_run_gets_its_table_charts_and_page),
         TEST(a_variant_keeps_its_colour_in_every_suite),
+        TEST(a_chart_of_many_kernels_names_the_longest),
+        TEST(a_case_with_a_warning_is_circled),
         TEST(the_scripts_work_by_hand_on_saved_data),
         TEST(without_gnuplot_a_run_succeeds_and_says_how_to_draw_later),
         TEST(users_text_stays_text),

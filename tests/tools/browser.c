@@ -52,7 +52,7 @@ static void a_run_shows_winners_charts_samples_and_kernels(void **state) {
             "details = open(cases);"
             "return [column(all('.sheet')[0], 1).includes('tuned'), all('section').every((each) "
             "=> all('img', each).length),"
-            "column(cases, 2), all('rect', details).length, details.textContent.includes('65.2x "
+            "column(cases, 2), all('rect', details).length, details.textContent.includes('193x "
             "the time of tuned'),"
             "all('th', details)[0].textContent, all('nav a').at(-1).textContent];"),
         "true|true|53.5 ms|5|true|kernel|Environment");

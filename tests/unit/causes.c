@@ -121,15 +121,16 @@ static void a_bound_comes_from_what_was_measured(void **state) {
     }
 }
 
-static bool has_cause(const run *recorded, const char *slower, const char *faster,
-                      cause_kind kind) {
+/* NULL if there is no such cause. */
+static const char *evidence_of_cause(const run *recorded, const char *slower, const char *faster,
+                                     cause_kind kind) {
     cause_list causes = find_causes(timed(recorded, slower), timed(recorded, faster));
     for (size_t i = 0; i < causes.count; i++) {
         if (causes.items[i].kind == kind) {
-            return true;
+            return for_this_test(text_copy(causes.items[i].evidence));
         }
     }
-    return false;
+    return NULL;
 }
 
 #define SCAN "/pass=transmittance/samples=16777216/per_ray=32/spread=even"
@@ -137,15 +138,17 @@ static bool has_cause(const run *recorded, const char *slower, const char *faste
 static void one_kernels_small_grid_is_not_blamed_on_anothers_occupancy(void **state) {
     (void)state;
     const run *pairs = load_run(RECORDED);
-    assert_true(
-        has_cause(pairs, "unit_vector/first_draft", "unit_vector/revised", CAUSE_SMALL_GRID));
-    assert_false(
-        has_cause(pairs, "unit_vector/first_draft", "unit_vector/revised", CAUSE_OCCUPANCY));
+    assert_non_null(evidence_of_cause(pairs, "unit_vector/first_draft", "unit_vector/revised",
+                                      CAUSE_SMALL_GRID));
+    assert_null(evidence_of_cause(pairs, "unit_vector/first_draft", "unit_vector/revised",
+                                  CAUSE_OCCUPANCY));
     const run *suites = load_run(SUITES);
-    assert_false(
-        has_cause(suites, "accumulate/cub" SCAN, "accumulate/tuned" SCAN, CAUSE_OCCUPANCY));
-    assert_false(
-        has_cause(suites, "accumulate/cub" SCAN, "accumulate/tuned" SCAN, CAUSE_SMALL_GRID));
+    /* CUB's scan has blocks of 288 threads. The small grid is that of the kernel before it. */
+    assert_contains(
+        evidence_of_cause(suites, "accumulate/cub" SCAN, "accumulate/tuned" SCAN, CAUSE_OCCUPANCY),
+        "56% against 75%, with 288 threads");
+    assert_null(evidence_of_cause(suites, "accumulate/cub" SCAN, "accumulate/tuned" SCAN,
+                                  CAUSE_SMALL_GRID));
 }
 
 static void many_small_copies_count_as_launches(void **state) {
@@ -163,7 +166,16 @@ static void the_longest_of_several_kernels_can_have_its_own_bound(void **state) 
     timed_case tuned =
         timed(load_run(SUITES), "splat/tuned/gaussians=1000000/width=1920/height=1080/visible=1");
     assert_contains(for_this_test(bound_text(tuned)),
-                    "instruction issue in its longest kernel, blend_by_patch (427 µs), at 82%");
+                    "instruction issue in its longest kernel, blend_by_patch (300 µs), at 78%");
+}
+
+static void a_bound_over_several_kernels_names_the_longest(void **state) {
+    (void)state;
+    timed_case tuned =
+        timed(load_run(SUITES),
+              "knn/tuned/batch=1/queries=10000/points=1000000/dims=128/k=10/norm=2/spread=uniform");
+    assert_contains(for_this_test(bound_text(tuned)),
+                    "its 9 kernels together, of which knn_find_candidates takes 7.82 ms");
 }
 
 static void without_counters_the_machine_code_gives_guesses(void **state) {
@@ -196,6 +208,7 @@ int main(void) {
         TEST(one_kernels_small_grid_is_not_blamed_on_anothers_occupancy),
         TEST(many_small_copies_count_as_launches),
         TEST(the_longest_of_several_kernels_can_have_its_own_bound),
+        TEST(a_bound_over_several_kernels_names_the_longest),
         TEST(without_counters_the_machine_code_gives_guesses)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
