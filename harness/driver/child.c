@@ -10,10 +10,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "device/profiler.h"
 #include "driver/interrupt.h"
 #include "driver/program.h"
 #include "support/memory.h"
-#include "support/process.h"
 
 enum { READ_BYTES = 65536 };
 
@@ -26,8 +26,7 @@ static int job_descriptor(const job *task) {
     return descriptor;
 }
 
-bool child_start(child *self, const job *task, problem *error) {
-    *self = (child){0};
+static bool start_process(child *self, const job *task, problem *error) {
     int ends[2];
     if (pipe(ends) != 0) {
         return LACKING(error, "cannot start a worker: %s", strerror(errno));
@@ -36,7 +35,7 @@ bool child_start(child *self, const job *task, problem *error) {
     fcntl(self->events, F_SETFD, FD_CLOEXEC);
     int job_input = job_descriptor(task);
     bool ok = (job_input >= 0 || LACKING(error, "cannot start a worker: %s", strerror(errno))) &&
-              this_program->start_worker(job_input, ends[1], &self->process, error);
+              this_program->start_worker(job_input, ends[1], self->group.id, &self->process, error);
     if (job_input >= 0) {
         close(job_input);
     }
@@ -45,6 +44,29 @@ bool child_start(child *self, const job *task, problem *error) {
         close(self->events);
     }
     return ok;
+}
+
+static void end_group(child *self) {
+    if (self->group.id > 0) {
+        suspend_with_group(0);
+        process_group_kill(&self->group);
+    }
+}
+
+/* A profiler may run processes of its own under the worker, which must finish. The group comes
+ * first, so that its leader does not hold the worker's pipe. */
+bool child_start(child *self, const job *task, problem *error) {
+    *self = (child){0};
+    int failure = profiler_name() == NULL ? process_group_create(&self->group) : 0;
+    if (failure != 0) {
+        return LACKING(error, "cannot start a worker: %s", strerror(failure));
+    }
+    if (!start_process(self, task, error)) {
+        end_group(self);
+        return false;
+    }
+    suspend_with_group(self->group.id);
+    return true;
 }
 
 static char *take_line(child *self) {
@@ -102,6 +124,8 @@ void child_kill(const child *self) {
 bool child_finish(child *self, double seconds) {
     close(self->events);
     free(self->pending);
-    return self->ended || process_finish(self->process, (wait_limit){seconds, 500, interrupted},
-                                         &self->wait_status);
+    wait_limit limit = {seconds, 500, interrupted};
+    bool ended = self->ended || process_finish(self->process, limit, &self->wait_status);
+    end_group(self);
+    return ended;
 }

@@ -4,11 +4,13 @@
 
 #include <sys/types.h>
 
+#include "support/process.h"
 #include "worker/protocol.h"
 
 typedef struct child {
     pid_t process;
-    int events; /* the pipe from it */
+    process_group group; /* of it and what it starts; none under a profiler */
+    int events;          /* the pipe from it */
     char *pending;
     size_t pending_bytes;
     size_t taken_bytes;
@@ -26,8 +28,8 @@ cJSON *child_receive(child *self, double seconds);
 /* What it has sent can still be received, and child_finish is still due. */
 void child_kill(const child *self);
 
-/* Gives the process `seconds` to end by itself, then kills it. Returns whether it ended by itself.
- */
+/* Gives the process `seconds` to end by itself, then kills it and what it started. Returns whether
+ * it ended by itself. */
 bool child_finish(child *self, double seconds);
 
 #endif

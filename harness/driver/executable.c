@@ -58,7 +58,7 @@ static bool add_command(text_list *words, problem *error) {
     return true;
 }
 
-static bool start_worker(int job_input, int events, pid_t *process, problem *error) {
+static bool start_worker(int job_input, int events, pid_t group, pid_t *process, problem *error) {
     const char *path = NULL;
     if (!find_file(&path, error)) {
         return false;
@@ -67,7 +67,7 @@ static bool start_worker(int job_input, int events, pid_t *process, problem *err
     char *output = text_format("%d", events);
     const char *arguments[] = {path, WORKER_COMMAND, input, output, NULL};
     process_streams streams = {NO_STREAM, STDERR_FILENO, STDERR_FILENO};
-    int failure = process_start(arguments, NULL, streams, process);
+    int failure = process_start_in_group(arguments, NULL, streams, group, process);
     free(input);
     free(output);
     return failure == 0 || LACKING(error, "cannot start a worker: %s", strerror(failure));

@@ -17,9 +17,9 @@ typedef struct program_interface {
     bool (*find_file)(const char **path, problem *error);
     /* Adds the words that run it, up to the name of a command. */
     bool (*add_command)(text_list *words, problem *error);
-    /* Starts a child process that reads its job from one descriptor and writes its events to the
-     * other. What it prints goes to standard error. */
-    bool (*start_worker)(int job, int events, pid_t *process, problem *error);
+    /* Starts a child process in `group`, which reads its job from one descriptor and writes its
+     * events to the other. What it prints goes to standard error. */
+    bool (*start_worker)(int job, int events, pid_t group, pid_t *process, problem *error);
     program_identity (*identify)(void);
 } program_interface;
 

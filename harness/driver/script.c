@@ -107,14 +107,22 @@ static _Noreturn void run_forked(const char *const *words, int output) {
     _exit(status);
 }
 
-bool script_fork_command(const char *const *words, int output, pid_t *process, problem *error) {
+static bool fork_in_group(const char *const *words, int output, pid_t group, pid_t *process,
+                          problem *error) {
     script->flush();
     fflush(NULL);
     *process = script->fork();
     if (*process == 0) {
+        if (!process_join_group(group)) {
+            _exit(EXIT_LACKING);
+        }
         run_forked(words, output);
     }
     return *process > 0 || LACKING(error, "cannot fork the interpreter");
+}
+
+bool script_fork_command(const char *const *words, int output, pid_t *process, problem *error) {
+    return fork_in_group(words, output, 0, process, error);
 }
 
 static bool has_initialized_cuda(void) {
@@ -177,24 +185,27 @@ const char *script_workers(void) {
     return workers;
 }
 
-static bool start_interpreter(const char *const *arguments, pid_t *process, problem *error) {
+static bool start_interpreter(const char *const *arguments, pid_t group, pid_t *process,
+                              problem *error) {
     text_list words = {0};
     bool ok = add_command(&words, error);
     text_list_add_words(&words, arguments);
     *APPEND(words.items, words.count) = NULL;
     process_streams streams = {NO_STREAM, STDERR_FILENO, STDERR_FILENO};
-    int failure = ok ? process_start((const char *const *)words.items, NULL, streams, process) : 0;
+    int failure =
+        ok ? process_start_in_group((const char *const *)words.items, NULL, streams, group, process)
+           : 0;
     text_list_free(&words);
     return ok && (failure == 0 || LACKING(error, "cannot start a worker: %s", strerror(failure)));
 }
 
-static bool start_worker(int job_input, int events, pid_t *process, problem *error) {
+static bool start_worker(int job_input, int events, pid_t group, pid_t *process, problem *error) {
     char *input = text_format("%d", job_input);
     char *output = text_format("%d", events);
     const char *const words[] = {WORKER_COMMAND, input, output, NULL};
     bool ok = text_equal(script_workers(), "forked")
-                  ? script_fork_command(words, STDERR_FILENO, process, error)
-                  : start_interpreter(words, process, error);
+                  ? fork_in_group(words, STDERR_FILENO, group, process, error)
+                  : start_interpreter(words, group, process, error);
     free(input);
     free(output);
     return ok;

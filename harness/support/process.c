@@ -61,7 +61,10 @@ static int execute(const text_list *paths, const char *const *arguments, const c
 
 /* Outside the terminal's group, a prompt for a password would stop the program for ever. With these
  * signals ignored, the prompt fails. */
-static bool join_group(pid_t group) {
+bool process_join_group(pid_t group) {
+    if (group == 0) {
+        return true;
+    }
     signal(SIGTTIN, SIG_IGN);
     signal(SIGTTOU, SIG_IGN);
     return setpgid(0, group) == 0;
@@ -89,7 +92,7 @@ int process_start_in_group(const char *const *arguments, const char *folder,
         /* If we started with a standard stream closed, the pipe may have taken its descriptor. */
         int report = fcntl(ends[1], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         int failure =
-            group != 0 && !join_group(group) ? errno : execute(&paths, arguments, folder, streams);
+            process_join_group(group) ? execute(&paths, arguments, folder, streams) : errno;
         _exit(write(report, &failure, sizeof failure) > 0 ? EXIT_FAILURE : EXIT_LACKING);
     }
     int error = *process < 0 ? errno : 0;

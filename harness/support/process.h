@@ -33,6 +33,9 @@ void process_group_kill(process_group *self);
 int process_start_in_group(const char *const *arguments, const char *folder,
                            process_streams streams, pid_t group, pid_t *process);
 
+/* For a fork that starts no program. Returns false with errno set. */
+bool process_join_group(pid_t group);
+
 /* A file in memory that holds `text`, ready to be read, for a child to inherit; or -1. */
 int process_input(const char *text);
 

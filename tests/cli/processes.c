@@ -23,6 +23,39 @@ static void no_child_of_a_worker_outlives_it(void **state) {
     assert_int_equal(case_in(loaded, "process/forks_and_returns/rate=0.5")->round_count, 2);
 }
 
+static void no_program_that_a_step_started_outlives_its_worker(void **state) {
+    (void)state;
+    const struct {
+        const char *variant;
+        const char *then;
+        int status;
+    } ends[] = {{"spawns", "", 0},
+                {"spawns_and_crashes", "", 1},
+                {"spawns_and_waits' --timeout '0.5", "", 1},
+                {"spawns_and_waits", "kill -INT $!;", 130},
+                {"spawns_and_waits", "kill -KILL $!;", 137}};
+    for (size_t i = 0; i < LENGTH(ends); i++) {
+        expect_exit(ends[i].status,
+                    "ulimit -c 0; rm -rf r spawned; { processes run '*/%s' " BRIEF "--out r & "
+                    "until test -d spawned; do sleep 0.01; done; %s wait $!; } 2>&1 | cat;"
+                    "exit ${PIPESTATUS[0]}",
+                    ends[i].variant, ends[i].then);
+        assert_false(file_exists(".", "outlived"));
+    }
+}
+
+/* With job control, the run has a process group of its own, as under a terminal. */
+static void ctrl_z_stops_the_worker_until_the_job_continues(void **state) {
+    (void)state;
+    expect_exit(0,
+                "set -m; processes check '*/waits' & driver=$!; set +m; trap 'touch go' EXIT;"
+                "until ls -d worker-*; do sleep 0.01; done; worker=$(echo worker-* | cut -d- -f2);"
+                "becomes() { for i in {1..2000}; do grep -q \"^State:.$1\" /proc/$2/status && "
+                "return; sleep 0.01; done; kill -KILL $driver; exit 9; };"
+                "for time in 1 2; do kill -TSTP -$driver; becomes T $driver; becomes T $worker;"
+                "kill -CONT -$driver; becomes [RS] $worker; done; touch go; wait -f $driver");
+}
+
 static void a_worker_that_hangs_on_exit_is_killed(void **state) {
     (void)state;
     outcome result = expect_exit(0, "processes run '*/hangs_on_exit' " BRIEF "--out r");
@@ -111,6 +144,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_crash_is_seen_although_a_child_holds_the_pipe),
         TEST(no_child_of_a_worker_outlives_it),
+        TEST(no_program_that_a_step_started_outlives_its_worker),
+        TEST(ctrl_z_stops_the_worker_until_the_job_continues),
         TEST(a_worker_that_hangs_on_exit_is_killed),
         TEST(a_suspended_job_does_not_wake_up_to_a_timeout),
         TEST(the_locale_changes_no_result),

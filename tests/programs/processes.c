@@ -1,10 +1,12 @@
 /* A benchmark program whose variants disturb their process: they fork, hang on exit, or change the
  * locale. Its main() takes the locale of the environment. */
 #include <locale.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #include <warpmark/warpmark.h>
 
@@ -57,6 +59,21 @@ static void forks_and_returns(wm_case *c) {
     fork();
 }
 
+/* posix_spawn runs no fork handlers, and the process that lingers is a grandchild. */
+static void spawns(wm_case *c) {
+    char *words[] = {"sh", "-c", "(sleep 20; mkdir outlived) & mkdir -p spawned", NULL};
+    pid_t process = 0;
+    if (posix_spawnp(&process, "sh", NULL, NULL, words, environ) != 0) {
+        wm_fail(c, "no shell");
+    }
+    waitpid(process, NULL, 0);
+}
+
+static void crashes(wm_case *c) {
+    (void)c;
+    abort();
+}
+
 static void hangs_on_exit(wm_case *c) {
     (void)c;
     atexit(linger);
@@ -84,6 +101,9 @@ WM_SUITE(process, .axes = {{"rate", "0.5"}},
          .variants = {{"forks", nothing, forks, .host = true},
                       {"forks_and_crashes", forks_and_crashes, .host = true},
                       {"forks_and_returns", nothing, forks_and_returns, .host = true},
+                      {"spawns", nothing, spawns, .host = true},
+                      {"spawns_and_crashes", crashes, spawns, .host = true},
+                      {"spawns_and_waits", waits, spawns, .host = true},
                       {"hangs_on_exit", nothing, hangs_on_exit, .host = true},
                       {"sets_locale", nothing, sets_locale, .host = true},
                       {"waits", nothing, waits, .host = true},

@@ -324,6 +324,22 @@ def test_ctrl_c_leaves_a_run_that_resumes():
     assert run_info("r")["complete"]
 
 
+@pytest.mark.parametrize("workers", ["forked", "fresh"])
+def test_a_subprocess_ends_with_its_worker(workers):
+    """Reading the output takes until the last process that holds the pipe has ended."""
+    spawning = """
+    @suite.variant
+    def builds(x):
+        import subprocess
+        subprocess.Popen("sleep 20; mkdir outlived", shell=True)
+        raise RuntimeError("it does not build")
+    """
+    write_paced("bench.py", more=spawning)
+    python("bench.py", "run", *QUICK, "--out=r", status=1, WARPMARK_WORKERS=workers)
+    assert [row["status"] for row in warpmark.load("r")] == ["ok", "error"]
+    assert not Path("outlived").exists()
+
+
 def test_new_writes_a_script_that_runs():
     require("torch")
     python("-m", "warpmark", "new", "--python", "project")
