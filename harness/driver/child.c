@@ -15,7 +15,7 @@
 #include "driver/program.h"
 #include "support/memory.h"
 
-enum { READ_BYTES = 65536 };
+enum { READ_BYTES = 65536, POLL_MICROSECONDS = 500, CLEAN_UP_SECONDS = 1 };
 
 static int job_descriptor(const job *task) {
     cJSON *object = job_to_json(task);
@@ -49,7 +49,8 @@ static bool start_process(child *self, const job *task, problem *error) {
 static void end_group(child *self) {
     if (self->group.id > 0) {
         suspend_with_group(0);
-        process_group_kill(&self->group);
+        process_group_terminate(
+            &self->group, (wait_limit){.seconds = CLEAN_UP_SECONDS, .pause_us = POLL_MICROSECONDS});
     }
 }
 
@@ -124,7 +125,7 @@ void child_kill(const child *self) {
 bool child_finish(child *self, double seconds) {
     close(self->events);
     free(self->pending);
-    wait_limit limit = {seconds, 500, interrupted};
+    wait_limit limit = {seconds, POLL_MICROSECONDS, interrupted};
     bool ended = self->ended || process_finish(self->process, limit, &self->wait_status);
     end_group(self);
     return ended;

@@ -144,6 +144,25 @@ void process_group_kill(process_group *self) {
     process_wait(self->id);
 }
 
+static bool is_past(wait_limit limit, double end) {
+    return clock_seconds() >= end || (limit.cancelled != NULL && limit.cancelled());
+}
+
+/* Without its leader, the group exists only while it has other members. */
+void process_group_terminate(process_group *self, wait_limit limit) {
+    kill(-self->id, SIGTERM);
+    kill(self->id, SIGKILL);
+    close(self->pipe);
+    process_wait(self->id);
+    for (double end = clock_seconds() + limit.seconds; kill(-self->id, 0) == 0;) {
+        if (is_past(limit, end)) {
+            kill(-self->id, SIGKILL);
+            return;
+        }
+        usleep(limit.pause_us);
+    }
+}
+
 int process_input(const char *text) {
     int descriptor = memfd_create("warpmark", 0);
     if (descriptor >= 0 &&
@@ -163,7 +182,7 @@ int process_wait(pid_t process) {
 
 bool process_finish(pid_t process, wait_limit limit, int *wait_status) {
     double end = clock_seconds() + limit.seconds;
-    while (clock_seconds() < end && !(limit.cancelled != NULL && limit.cancelled())) {
+    while (!is_past(limit, end)) {
         if (waitpid(process, wait_status, WNOHANG) != 0) {
             return true;
         }

@@ -51,6 +51,10 @@ typedef struct wait_limit {
 /* Waits up to `limit`, and then kills the process. Returns whether it ended by itself. */
 bool process_finish(pid_t process, wait_limit limit, int *wait_status);
 
+/* Like process_group_kill, but first sends SIGTERM and waits up to `limit`, so that the members can
+ * remove their temporary files. Wait for any child in the group before this. */
+void process_group_terminate(process_group *self, wait_limit limit);
+
 /* Such as "was killed by signal 11 (Segmentation fault)". The caller frees it. */
 char *process_describe_end(int wait_status);
 

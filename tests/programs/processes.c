@@ -59,9 +59,11 @@ static void forks_and_returns(wm_case *c) {
     fork();
 }
 
-/* posix_spawn runs no fork handlers, and the process that lingers is a grandchild. */
+/* posix_spawn runs no fork handlers. The process that lingers is a grandchild, and ignores SIGTERM.
+ */
 static void spawns(wm_case *c) {
-    char *words[] = {"sh", "-c", "(sleep 20; mkdir outlived) & mkdir -p spawned", NULL};
+    char *words[] = {"sh", "-c", "trap '' TERM; (sleep 20; mkdir outlived) & mkdir -p spawned",
+                     NULL};
     pid_t process = 0;
     if (posix_spawnp(&process, "sh", NULL, NULL, words, environ) != 0) {
         wm_fail(c, "no shell");

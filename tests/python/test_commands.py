@@ -340,6 +340,19 @@ def test_a_subprocess_ends_with_its_worker(workers):
     assert not Path("outlived").exists()
 
 
+def test_multiprocessing_can_release_what_a_variant_left():
+    sharing = """
+    @suite.variant
+    def shares(x):
+        from multiprocessing.shared_memory import SharedMemory
+        Path("name").write_text(SharedMemory(create=True, size=9).name)
+        raise RuntimeError("it stops early")
+    """
+    write_paced("bench.py", more="    from pathlib import Path" + sharing)
+    python("bench.py", "run", *QUICK, "--out=r", status=1)
+    assert not Path("/dev/shm", Path("name").read_text()).exists()
+
+
 def test_new_writes_a_script_that_runs():
     require("torch")
     python("-m", "warpmark", "new", "--python", "project")
