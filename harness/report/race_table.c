@@ -268,3 +268,13 @@ void race_table_free(race_table *self) {
     free(self->caption);
     text_list_free(&self->notes);
 }
+
+char *race_table_legend(const run *self) {
+    bool any_on_gpu = false;
+    for (size_t i = 0; i < self->cases.count; i++) {
+        any_on_gpu |= self->cases.items[i]->runs_on == ON_GPU;
+    }
+    return text_format("* fastest, ~ tied with it. Below each time: the speed-up over the first "
+                       "%s, and its 95%% interval.",
+                       any_on_gpu ? "GPU variant" : "variant");
+}

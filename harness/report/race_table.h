@@ -5,10 +5,6 @@
 
 #include "results/run.h"
 
-#define RACE_TABLE_LEGEND                                                                          \
-    "* fastest, ~ tied with it. Below each time: the speed-up over the first GPU variant, and "    \
-    "its 95% interval."
-
 typedef enum cell_kind { CELL_PLAIN, CELL_WINNER, CELL_TIED, CELL_FAILED } cell_kind;
 
 typedef struct table_cell {
@@ -30,5 +26,8 @@ typedef struct race_table {
 
 race_table race_table_of(const run *self, case_span suite);
 void race_table_free(race_table *self);
+
+/* For all of the run's tables. The caller frees it. */
+char *race_table_legend(const run *self);
 
 #endif

@@ -102,7 +102,9 @@ void print_run(FILE *stream, const run *self, bool explain) {
         fputc('\n', stream);
     }
     if (any_winner) {
-        print_line(stream, "", RACE_TABLE_LEGEND);
+        char *legend = race_table_legend(self);
+        print_line(stream, "", legend);
+        free(legend);
     }
     print_lines(stream, "", run_cautions(self));
     print_summary(stream, self);

@@ -16,6 +16,7 @@ static void a_gpu_run_gets_its_table_charts_and_page(void **state) {
     assert_string_equal(result.errors, "");
     assert_contains(result.output, "NVIDIA H200, GPU time, cold cache");
     assert_contains(result.output, "µs*");
+    assert_contains(result.output, "the speed-up over the first GPU variant,");
     assert_contains(result.output, "2 of 2 GPU times are ungated");
     assert_contains(result.output, "cub takes 7.56x the time of tuned");
     const char *const charts[] = {"accumulate-per_ray", "accumulate-roofline", "accumulate-phases",
@@ -31,6 +32,13 @@ static void a_gpu_run_gets_its_table_charts_and_page(void **state) {
     assert_contains(page, "src=\"data:image/svg+xml,");
     assert_lacks(page, "src=\"http");
     assert_lacks(page, "<script src");
+}
+
+static void host_variants_alone_are_compared_with_the_first(void **state) {
+    (void)state;
+    outcome result = expect_exit(0, "features run order --rounds 2 --no-charts --out r");
+    assert_contains(result.output, "the speed-up over the first variant,");
+    assert_string_equal(case_in(load_run("r"), "order/b")->baseline, "a");
 }
 
 static void a_variant_keeps_its_colour_in_every_suite(void **state) {
@@ -155,6 +163,7 @@ static void several_runs_get_a_folder_each(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_gpu_run_gets_its_table_charts_and_page),
+        TEST(host_variants_alone_are_compared_with_the_first),
         TEST(a_variant_keeps_its_colour_in_every_suite),
         TEST(a_chart_of_many_kernels_names_the_longest),
         TEST(a_case_with_a_warning_is_circled),

@@ -255,7 +255,9 @@ static bool write_page(const run *self, const chart_list *drawn, const char *fol
     page_take_all(&into, "p class=\"caution\"", run_cautions(self));
     put_failures(&into, self);
     put_winners(&into, self);
-    page_put(&into, "p class=\"note\"", "In the suites' tables: " RACE_TABLE_LEGEND);
+    char *legend = race_table_legend(self);
+    page_take(&into, "p class=\"note\"", text_format("In the suites' tables: %s", legend));
+    free(legend);
     put_suites(&into, self, drawn);
     put_cases(&into, self);
     page_environment(&into, (const run_info *[]){&self->info}, NULL);
