@@ -97,12 +97,27 @@ static void on_ceiling(supervisor *self, const cJSON *message) {
     record_free(&RUN_INFO, &environment);
 }
 
+/* A result tells this too, but a case that crashes or hangs sends none. */
+static void move_to_host(supervisor *self) {
+    for (size_t i = 0; i < self->running.count; i++) {
+        size_t variant = self->running.items[i];
+        if (self->at->suite->declared->variants[variant]->follows_inputs) {
+            case_result *each = case_of(self, self->at, variant);
+            each->runs_on = ON_HOST;
+            each->metric = METRIC_WALL;
+        }
+    }
+}
+
 static void on_begin(supervisor *self, const cJSON *message) {
     self->at = point_of(self, message);
     variant_set_free(&self->running);
     self->running = variant_set_from_json(json_get(message, "variants"));
     free(self->activity);
     self->activity = case_id(self->at, self->running.items[0]);
+    if (json_true(message, "inputs_on_host")) {
+        move_to_host(self);
+    }
 }
 
 static void tell_if_failed(supervisor *self, const case_result *each) {

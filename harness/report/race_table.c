@@ -272,7 +272,8 @@ void race_table_free(race_table *self) {
 char *race_table_legend(const run *self) {
     bool any_on_gpu = false;
     for (size_t i = 0; i < self->cases.count; i++) {
-        any_on_gpu |= self->cases.items[i]->runs_on == ON_GPU;
+        const case_result *each = self->cases.items[i];
+        any_on_gpu |= each->runs_on == ON_GPU && case_has_time(each);
     }
     return text_format("* fastest, ~ tied with it. Below each time: the speed-up over the first "
                        "%s, and its 95%% interval.",

@@ -50,7 +50,7 @@ typedef enum event_kind {
     EVENT_READY,   /* "environment": what the worker found */
     EVENT_CEILING, /* "environment": a ceiling that a case has called for */
     EVENT_REFUSED, /* "status", "message": it cannot work at all */
-    EVENT_BEGIN,   /* "point", "variants", "step": the cases that a fault would now cost */
+    EVENT_BEGIN,   /* "point", "variants", "step", "inputs_on_host": what a fault would now cost */
     EVENT_FAILING, /* "status", "note": a step has failed, but has yet to return */
     EVENT_RETRY,   /* "attempt", "inputs": see case_retry_on_failure */
     EVENT_RESULT,  /* "point", "variant", and a result */

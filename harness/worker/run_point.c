@@ -26,6 +26,7 @@ static void announce(const point_run *self, const variant_set *running, const ch
     json_set_number(message, "point", (double)self->index);
     json_set(message, "variants", variant_set_to_json(running));
     json_set_text(message, "step", step);
+    json_set_bool(message, "inputs_on_host", self->c->inputs_on_host);
     event_send(message);
 }
 

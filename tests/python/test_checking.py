@@ -43,6 +43,9 @@ def test_numpy():
     assert "past the end of x" in notes["wrong_past_the_end"]
     assert notes["wrong_second"].startswith("result.1.b[0] is -1, expected")
     assert notes["skipped_by_itself"] == "not today"
+    crashed = rows["scale/crashed_signal/n=5000"]
+    assert (crashed["runs_on"], crashed["metric"]) == ("host", "wall")
+    assert rows["scale/ok_sum/n=5000"]["speedup"] > 0
     assert rows["scale/ok_sum/n=5000"]["other_inputs"] == "setup"
 
 
@@ -111,7 +114,9 @@ def test_a_hang_or_a_bad_point_costs_only_its_cases():
         """,
     )
     python("bench.py", "run", "--timeout=2", "--rounds=1", "--no-charts", "--out=r", status=1)
-    assert [row["status"] for row in warpmark.load("r")] == ["error", "error", "timeout", "ok"]
+    rows = warpmark.load("r")
+    assert [row["status"] for row in rows] == ["error", "error", "timeout", "ok"]
+    assert rows[2]["runs_on"] == "host"
 
 
 def test_each_fresh_worker_has_the_reference_of_its_own_weights():
