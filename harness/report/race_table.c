@@ -186,7 +186,7 @@ static void add_header(builder *self, case_span suite) {
         add_cell(self, text_copy(self->axes.items[i]));
     }
     for (size_t i = 0; i < self->variants.count; i++) {
-        add_cell(self, variant_title(span_find_variant(suite, self->variants.items[i])));
+        add_cell(self, variant_title(span_typical_case(suite, self->variants.items[i])));
     }
 }
 

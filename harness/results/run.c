@@ -274,3 +274,18 @@ case_result *span_find_variant(case_span cases, const char *variant) {
     }
     return NULL;
 }
+
+case_result *span_typical_case(case_span cases, const char *variant) {
+    case_result *found = NULL;
+    for (size_t i = 0; i < cases.count; i++) {
+        case_result *each = cases.items[i];
+        if (!text_equal(each->variant, variant)) {
+            continue;
+        }
+        if (each->runs_on == ON_GPU && case_has_time(each)) {
+            return each;
+        }
+        found = found == NULL || each->runs_on == ON_HOST ? each : found;
+    }
+    return found;
+}

@@ -77,4 +77,8 @@ text_list span_variant_names(case_span cases);
 
 case_result *span_find_variant(case_span cases, const char *variant);
 
+/* The case that best tells where a variant runs, or NULL. A script's variant follows its inputs,
+ * and counts as a GPU variant at a point that has none. */
+case_result *span_typical_case(case_span cases, const char *variant);
+
 #endif

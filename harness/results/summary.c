@@ -131,14 +131,16 @@ static bool are_comparable(const case_result *a, const case_result *b) {
 static const char *baseline_of(case_span suite, const run_info *info) {
     const suite_info *described = suite_info_find(&info->suites, suite.items[0]->suite);
     for (size_t i = 0; described != NULL && i < described->variants.count; i++) {
-        const case_result *first = span_find_variant(suite, described->variants.items[i].name);
+        const case_result *first = span_typical_case(suite, described->variants.items[i].name);
         if (first != NULL && first->runs_on != ON_HOST) {
             return first->variant;
         }
     }
     for (size_t i = 0; i < suite.count; i++) {
-        if (suite.items[i]->runs_on != ON_HOST) {
-            return suite.items[i]->variant;
+        const case_result *each = suite.items[i];
+        if (each->runs_on != ON_HOST &&
+            span_typical_case(suite, each->variant)->runs_on != ON_HOST) {
+            return each->variant;
         }
     }
     return suite.items[0]->variant;

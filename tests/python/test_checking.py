@@ -119,6 +119,22 @@ def test_a_hang_or_a_bad_point_costs_only_its_cases():
     assert rows[2]["runs_on"] == "host"
 
 
+def test_a_skipped_first_point_does_not_make_a_gpu_variant():
+    write_script(
+        "bench.py",
+        """
+        suite = warpmark.Suite("s", n=[0, 9])
+        suite.inputs(lambda n: np.random.rand(n) if n else warpmark.skip("empty"))
+        suite.reference(lambda x: -x)
+        suite.variant(lambda x: -x, name="declared", host=True)
+        suite.variant(lambda x: -x, name="follows")
+        """,
+    )
+    table = python("bench.py", "run", "--rounds=2", "--no-charts", "--out=r").stdout
+    assert "follows (CPU)" in table
+    assert [row["baseline"] for row in warpmark.load("r")[2:]] == ["declared", "declared"]
+
+
 def test_each_fresh_worker_has_the_reference_of_its_own_weights():
     write_script(
         "bench.py",
