@@ -18,15 +18,19 @@ static bool ask(const ab_program *self, const char *option, subprocess_result *a
                           error);
 }
 
+static bool start_server(const ab_program *self, problem *error) {
+    text_list words = {0};
+    text_list_add_words(&words, (const char *const[]){self->interpreter, self->path, NULL});
+    return fork_server_start(self->server, words, self->folder, error);
+}
+
 /* The server's forks share their references through a cache that must exist before it. */
 static bool start_script(ab_program *self, const char *path, problem *error) {
     self->path = text_copy(path);
     self->built_on = BY_WARPMARK;
     self->server = allocate(1, sizeof *self->server);
     shared_cache_create();
-    text_list words = {0};
-    text_list_add_words(&words, (const char *const[]){self->interpreter, path, NULL});
-    return fork_server_start(self->server, words, self->folder, error);
+    return start_server(self, error);
 }
 
 void ab_program_free(ab_program *self) {
@@ -130,6 +134,12 @@ static bool check_exit_status(const ab_program *program, subprocess_result end, 
 
 bool invocation_take_round(const invocation *self, const ab_program *program, int round,
                            problem *error) {
+    if (self->imports_each_round && program->server != NULL) {
+        fork_server_stop(program->server);
+        if (!start_server(program, error)) {
+            return false;
+        }
+    }
     char *log = text_format("%s.log", self->folder);
     subprocess_result end = {0};
     subprocess_options how = {program->folder, log, self->timeout, .own_group = true,

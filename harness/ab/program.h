@@ -19,11 +19,12 @@ typedef struct ab_program {
 
 /* How to run the rounds of one program that together make one run. */
 typedef struct invocation {
-    char *folder;        /* the program's output goes to FOLDER.log */
-    text_list options;   /* for the program */
-    text_list selection; /* its last arguments; an empty list selects every case */
-    bool has_no_cases;   /* the program has none of the selected cases, and is not run */
-    double timeout;      /* seconds per round, or 0 for no limit */
+    char *folder;            /* the program's output goes to FOLDER.log */
+    text_list options;       /* for the program */
+    text_list selection;     /* its last arguments; an empty list selects every case */
+    bool has_no_cases;       /* the program has none of the selected cases, and is not run */
+    double timeout;          /* seconds per round, or 0 for no limit */
+    bool imports_each_round; /* a script's server starts again for each */
 } invocation;
 
 /* Detects the framework that the program is built on. Call ab_program_free afterwards. */

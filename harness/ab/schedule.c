@@ -2,10 +2,9 @@
 
 #include <stdlib.h>
 
-#include "ab/rounds.h"
-#include "ab/screening.h"
-
+#include "ab/confirmation.h"
 #include "ab/counting.h"
+#include "ab/screening.h"
 #include "ab/verdicts.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -62,47 +61,9 @@ bool schedule_prepare(ab_race *self, problem *error) {
            check_foreign_options(&self->selection_options, error);
 }
 
-/* Both sides are measured again as in the screening: without the gate, if either was. */
-static void add_suspect(run *wanted, const match *each, const case_result *own) {
-    case_result *added = run_find(wanted, own->id);
-    added = added != NULL ? added : run_add(wanted, own->id);
-    added->gated = match_is_ungated(each) ? GATED_NO : added->gated;
-}
-
-static bool confirm(ab_race *self, const char *folder, const comparison *outcome, problem *error) {
-    size_t count = self->programs.count;
-    run *wanted = allocate(count, sizeof *wanted);
-    for (const match *each = outcome->matches; each < outcome->matches + outcome->count; each++) {
-        if (match_is_suspect(each)) {
-            add_suspect(wanted, each, each->base);
-            add_suspect(&wanted[each->of - self->screened], each, each->next);
-            text_list_take(&self->suspects, race_suspect_key(self, each));
-        }
-    }
-    size_t suspects = self->suspects.count;
-    fprintf(stderr, "%zu suspect%s\n", suspects, suspects == 1 ? "" : "s");
-    invocation *invocations = invocations_create(self, folder, CONFIRMING);
-    bool ok = true;
-    for (size_t i = 0; i < count; i++) {
-        ok = ok && invocation_select_cases(&invocations[i], self, i, &wanted[i],
-                                           &self->screened[i].results.info, error);
-        run_free(&wanted[i]);
-    }
-    int rounds = suspects > 0 ? self->confirming_rounds : 0;
-    ok = ok && rounds_take(self, invocations, rounds, "confirming", error);
-    invocations_free(self, invocations);
-    free(wanted);
-    text_list_take(
-        &self->notes,
-        text_format("%d pairs screened every case, and %d fresh pairs judged %zu suspect%s.",
-                    self->rounds, rounds, suspects, suspects == 1 ? "" : "s"));
-    return ok;
-}
-
 /* A warpmark program's fingerprint covers its libraries. For other programs, only the executables
  * can be compared. */
 static void warn_of_same_program(ab_race *self) {
-
     const side *base = self->screened;
     bool ours = self->targets->built_on == BY_WARPMARK;
     for (const side *each = base + 1; each < base + self->programs.count; each++) {
@@ -130,7 +91,7 @@ bool schedule_run(ab_race *self, const char *folder, comparison *outcome, proble
     }
     warn_of_same_program(self);
     if (!((self->confirming_rounds == 0 || outcome->count == 0 ||
-           confirm(self, folder, outcome, error)) &&
+           confirmation_run(self, folder, outcome, error)) &&
           race_save(self, folder, error) && race_judge_suspects(self, folder, outcome, error))) {
         return false;
     }

@@ -121,6 +121,15 @@ static bool select_cases(step *self, const bisection *whole, invocation *invocat
     return ok;
 }
 
+static bool depends_on_host(case_set cases) {
+    bool any = false;
+    for (size_t i = 0; i < cases.count; i++) {
+        any |= match_depends_on_host(cases.items[i]);
+    }
+    return any;
+}
+
+/* The speed that one import of a script happens to have could blame a commit. */
 static bool take_rounds(step *self, const bisection *whole, int rounds, problem *error) {
     char *labels = text_list_join(&self->race.labels, ", ");
     fprintf(stderr, "timing %zu case%s at %s: %d rounds each\n", self->cases.count,
@@ -130,6 +139,9 @@ static bool take_rounds(step *self, const bisection *whole, int rounds, problem 
         return false;
     }
     invocation *invocations = invocations_create(&self->race, self->folder, "");
+    for (size_t i = 0; i < self->race.programs.count; i++) {
+        invocations[i].imports_each_round = depends_on_host(self->cases);
+    }
     bool ok = select_cases(self, whole, invocations, error);
     race_note_programs_without_cases(&self->race, invocations);
     ok = ok && rounds_take(&self->race, invocations, rounds, NULL, error);

@@ -233,6 +233,35 @@ def test_ab_imports_each_script_once():
     assert imports() == 2
 
 
+SPINNING = """
+    print("imported", file=open("imports", "a"))
+    seconds = %s
+    suite = warpmark.Suite("s")
+    suite.inputs(lambda: np.random.rand(9))
+    suite.reference(lambda x: -x)
+
+    @suite.variant
+    def spins(x):
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            pass
+        return -x
+"""
+
+
+@pytest.mark.parametrize(("first", "later"), [(1.25, 1), (0.8, 1), (1.25, 1.25)])
+def test_ab_confirms_a_small_change_on_the_host_with_an_import_per_round(first, later):
+    """The race's second import is the first of new.py."""
+    write_script("old.py", SPINNING % "0.001")
+    factor = f"{first} if len(open('imports').readlines()) == 2 else {later}"
+    write_script("new.py", SPINNING % f"0.001 * ({factor})")
+    words = ["ab", "old.py", "new.py", "--threshold=10", "--out=race"]
+    output = python("-m", "warpmark", *words, status=int(later > 1)).stdout
+    assert "imported the scripts anew" in output and "1 faster" not in output
+    assert imports() == 2 + 2 * 20
+    assert warpmark.load("race/new-confirming")[0]["rounds"] == 20
+
+
 def test_ab_takes_an_interpreter_for_each_side():
     write_paced("bench.py", 'float(os.environ["PAUSE"])')
     for name, pause in (("old", 0.001), ("new", 0.02)):
@@ -267,6 +296,7 @@ def test_bisect_steps_over_a_commit_that_does_not_import():
     words = ["bisect", commits[0], "HEAD", "--program=bench.py", "--budget=0.002", "--format=json"]
     found = json.loads(python("-m", "warpmark", *words, "--threshold=100", status=1).stdout)
     assert [each["commit"] for each in found["culprits"]] == [commits[4]]
+    assert imports() > 2 * 20, "the culprit's pairs each import the script"
     Path("pause.py").write_text("SECONDS = 0\n")
     python("bench.py", "run", *QUICK, "--out=r")
     assert run_info("r")["commit"] == commits[-1] + "-dirty"
