@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Measures the Python package: its times beside those from C, do_bench and Nsight, and its rounds.
 #
-# Usage: benchmarks/python/measure.sh PROGRAMS OUT [from_c|timers|nsys|rounds]...
+# Usage: benchmarks/python/measure.sh PROGRAMS OUT [from_c|timers|nsys|rounds|imports]...
 #
 # PROGRAMS is a build made by scripts/test, or a bundle of bench_scale. python3 needs warpmark,
-# PyTorch, Triton and CuPy. NSYS may name Nsight Systems.
+# PyTorch, Triton and CuPy, or for `imports` only NumPy and no GPU. NSYS may name Nsight Systems.
 set -euo pipefail
 
 here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
@@ -39,6 +39,17 @@ measure_rounds() {
     done
     wait
     python3 "$here/twelve.py" coverage twelve-*
+}
+
+# A race of one script against itself, so every `slower` or `faster` is false.
+measure_imports() {
+    local races=${RUNS:-60} repeated=0 wrong=0
+    for i in $(seq "$races"); do
+        python3 -m warpmark ab "$here/host.py" "$here/host.py" --out "race-$i" &>/dev/null || (($? == 1))
+        grep -q "imported the scripts anew" "race-$i/race.json" && ((++repeated))
+        grep -Eq ",(slower|faster)," "race-$i/comparison.csv" && ((++wrong))
+    done
+    echo "$races races: $repeated confirmed again, $wrong with a false verdict"
 }
 
 for part in "$@"; do
