@@ -52,7 +52,7 @@ static bool may_come_from_imports(const match *each) {
            fabs(log(each->test.ratio.value)) < log(MAX_IMPORT_RATIO) + log1p(each->test.threshold);
 }
 
-/* Judges a copy, and leaves the race as it was. */
+/* Judges a copy of the screening. The race keeps the confirming runs that this loads. */
 static bool find_doubt(ab_race *self, const char *folder, const comparison *screening,
                        bool *has_doubt, problem *error) {
     comparison judged = *screening;
@@ -66,9 +66,6 @@ static bool find_doubt(ab_race *self, const char *folder, const comparison *scre
         *has_doubt |= may_come_from_imports(&judged.matches[i]);
     }
     comparison_free(&judged);
-    for (size_t i = 0; i < self->programs.count; i++) {
-        run_free(&self->confirmed[i]);
-    }
     return ok;
 }
 
@@ -80,6 +77,7 @@ static bool repeat_with_imports(ab_race *self, invocation *invocations, problem 
     bool ok = true;
     for (size_t i = 0; ok && i < self->programs.count; i++) {
         invocations[i].imports_each_round = true;
+        run_free(&self->confirmed[i]);
         ok = path_remove(invocations[i].folder, error);
     }
     return ok && rounds_take(self, invocations, self->confirming_rounds, "confirming", error);

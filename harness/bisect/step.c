@@ -139,8 +139,9 @@ static bool take_rounds(step *self, const bisection *whole, int rounds, problem 
         return false;
     }
     invocation *invocations = invocations_create(&self->race, self->folder, "");
+    bool imports_each_round = depends_on_host(self->cases);
     for (size_t i = 0; i < self->race.programs.count; i++) {
-        invocations[i].imports_each_round = depends_on_host(self->cases);
+        invocations[i].imports_each_round = imports_each_round;
     }
     bool ok = select_cases(self, whole, invocations, error);
     race_note_programs_without_cases(&self->race, invocations);
