@@ -19,48 +19,22 @@ static shape *shape_of(wm_case *c) {
     return wm_point_state(c, sizeof(shape));
 }
 
-/* A quarter of the rays are empty. The other lengths follow a Pareto distribution with shape
- * 1.5. */
-static double ragged_weight(const wm_case *c, size_t ray) {
-    return wm_random(c, 0, ray) < 0.25 && ray > 0 ? 0 : pow(1 - wm_random(c, 1, ray), -1 / 1.5);
-}
-
-static void find_ragged_starts(wm_case *c, int64_t *starts) {
-    const shape *size = shape_of(c);
-    double total = 0;
-    for (size_t ray = 0; ray < size->rays; ray++) {
-        total += ragged_weight(c, ray);
-    }
-    double before = 0;
-    for (size_t ray = 0; ray < size->rays; ray++) {
-        starts[ray] = (int64_t)(before / total * (double)size->samples);
-        before += ragged_weight(c, ray);
-    }
-}
-
 /* Returns the length of the longest ray. */
 static double lay_out_rays(wm_case *c) {
     const shape *size = shape_of(c);
     int64_t *starts = wm_host(c, "ray_start");
     int64_t *counts = wm_host(c, "ray_count");
     uint32_t *ray_of_sample = wm_host(c, "ray_of_sample");
-    int64_t per_ray = wm_axis_int(c, "per_ray");
+    ray_layout layout = {
+        size->samples,  size->rays, wm_axis_size(c, "per_ray"), axis_is(c, "spread", "ragged"),
+        random_of_case, c};
+    double longest = accumulate_lay_out(&layout, starts, counts);
     for (size_t ray = 0; ray < size->rays; ray++) {
-        starts[ray] = (int64_t)ray * per_ray;
-    }
-    if (axis_is(c, "spread", "ragged")) {
-        find_ragged_starts(c, starts);
-    }
-    int64_t longest = 0;
-    for (size_t ray = 0; ray < size->rays; ray++) {
-        int64_t end = ray + 1 < size->rays ? starts[ray + 1] : (int64_t)size->samples;
-        counts[ray] = end - starts[ray];
-        longest = counts[ray] > longest ? counts[ray] : longest;
-        for (int64_t i = starts[ray]; i < end; i++) {
+        for (int64_t i = starts[ray]; i < starts[ray] + counts[ray]; i++) {
             ray_of_sample[i] = (uint32_t)ray;
         }
     }
-    return (double)longest;
+    return longest;
 }
 
 /* The bytes that must move, whatever a variant reads. The layout is the smaller of a start per ray

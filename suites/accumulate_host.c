@@ -2,6 +2,42 @@
 
 #include <math.h>
 
+/* A quarter of the rays are empty. The other lengths follow a Pareto distribution with shape
+ * 1.5. */
+static double ragged_weight(const ray_layout *layout, size_t ray) {
+    return layout->random(layout->context, 0, ray) < 0.25 && ray > 0
+               ? 0
+               : pow(1 - layout->random(layout->context, 1, ray), -1 / 1.5);
+}
+
+static void find_ragged_starts(const ray_layout *layout, int64_t *starts) {
+    double total = 0;
+    for (size_t ray = 0; ray < layout->rays; ray++) {
+        total += ragged_weight(layout, ray);
+    }
+    double before = 0;
+    for (size_t ray = 0; ray < layout->rays; ray++) {
+        starts[ray] = (int64_t)(before / total * (double)layout->samples);
+        before += ragged_weight(layout, ray);
+    }
+}
+
+double accumulate_lay_out(const ray_layout *layout, int64_t *starts, int64_t *counts) {
+    for (size_t ray = 0; ray < layout->rays; ray++) {
+        starts[ray] = (int64_t)(ray * layout->per_ray);
+    }
+    if (layout->ragged) {
+        find_ragged_starts(layout, starts);
+    }
+    int64_t longest = 0;
+    for (size_t ray = 0; ray < layout->rays; ray++) {
+        int64_t end = ray + 1 < layout->rays ? starts[ray + 1] : (int64_t)layout->samples;
+        counts[ray] = end - starts[ray];
+        longest = counts[ray] > longest ? counts[ray] : longest;
+    }
+    return (double)longest;
+}
+
 static double length_of(const wmk_accumulate_job *job, int64_t i) {
     return (double)job->t_end[i] - job->t_start[i];
 }

@@ -20,6 +20,11 @@ static inline bool axis_is(wm_case *c, const char *axis, const char *value) {
     return strcmp(wm_axis_text(c, axis), value) == 0;
 }
 
+/* wm_random, for host code that does not know the harness. */
+static inline double random_of_case(const void *c, uint32_t sequence, uint64_t index) {
+    return wm_random((const wm_case *)c, sequence, index);
+}
+
 /* Limits the host variant to points where it takes a few milliseconds. */
 static inline void limit_host(wm_case *c, size_t work, size_t max_work) {
     if (work > max_work) {

@@ -20,10 +20,6 @@ static wmk_knn_job *shape_of(wm_case *c) {
     return wm_point_state(c, sizeof(wmk_knn_job));
 }
 
-static double random_of_case(const void *c, uint32_t sequence, uint64_t index) {
-    return wm_random(c, sequence, index);
-}
-
 static void fill_rows(wm_case *c, const char *name, uint32_t sequence, size_t per_cloud,
                       const knn_spread *spread) {
     const wmk_knn_job *size = shape_of(c);

@@ -43,7 +43,9 @@ static bool is_faster_by_index(const wmk_accumulate_job &job) {
 
 size_t wmk_accumulate_tuned_bytes(const wmk_accumulate_job *job) {
     using namespace wmk;
-    size_t words = (job->pass == WMK_RENDER ? render_state_words : scan_state_words)(*job);
+    size_t words = job->pass == WMK_RENDER
+                       ? render_state_words(*job)
+                       : max_of(scan_state_words(*job), packed_state_words(*job));
     return max_of(words, small_state_words(*job)) * sizeof(uint64_t);
 }
 

@@ -14,7 +14,7 @@ int launch_small(const wmk_accumulate_job &job, tile_board tile_state, cudaStrea
 size_t scan_state_words(const wmk_accumulate_job &job);
 int launch_scan(const wmk_accumulate_job &job, tile_board tile_state, cudaStream_t stream);
 
-/* Its tile state is no larger than launch_scan's. */
+size_t packed_state_words(const wmk_accumulate_job &job);
 int launch_packed_scan(const wmk_accumulate_job &job, tile_board tile_state, cudaStream_t stream);
 
 size_t render_state_words(const wmk_accumulate_job &job);

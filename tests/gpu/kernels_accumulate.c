@@ -208,13 +208,24 @@ static void rays_may_end_with_a_tile_or_follow_many_empty_ones(void **state) {
     run_all_passes(counts, RAYS, false);
 }
 
-/* A tile sums up to 1,024 samples of its neighbor again, and otherwise waits for it. */
+/* A tile takes a ray that ends within its slack, and splits a longer one. The mean length chooses
+ * the tile: with many empty rays, it has a stride of 1,920 and a slack of 128. */
 static void rays_may_reach_any_distance_into_the_next_tile(void **state) {
     (void)state;
-    const int64_t reaches[] = {1, 2, 3, 4, 5, 511, 513, 1023, 1024, 1025, 2047};
+    const int64_t reaches[] = {-1, 0, 1, 2, 3, 4, 5, 127, 128, 129, 1919};
     for (size_t i = 0; i < LENGTH(reaches); i++) {
-        int64_t reach = reaches[i];
-        run_all_passes((int64_t[]){2048 - reach, 2 * reach, 4096 - reach, 2048 + reach}, 4, false);
+        int64_t counts[200] = {1920 + reaches[i], 1920, 0, 3840 - reaches[i], 1920 + reaches[i]};
+        run_all_passes(counts, LENGTH(counts), false);
+    }
+    const int64_t lengths[] = {3, 31, 32, 33, 127, 300, 1000, 1023, 1025, 1500, 2100};
+    for (size_t i = 0; i < 2 * LENGTH(lengths); i++) {
+        size_t step = i % 2 == 0 ? 1 : 3;
+        size_t rays = step * 20000 / (size_t)lengths[i / 2];
+        int64_t *counts = for_this_test(allocate(rays, sizeof *counts));
+        for (size_t ray = 0; ray < rays; ray += step) {
+            counts[ray] = lengths[i / 2];
+        }
+        run_all_passes(counts, rays, false);
     }
 }
 
