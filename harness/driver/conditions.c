@@ -17,7 +17,7 @@ static const struct {
 };
 
 conditions conditions_unknown(void) {
-    return (conditions){NAN, NAN, NAN, NAN, NAN, NAN, false, 0, NAN, NAN};
+    return (conditions){NAN, NAN, NAN, NAN, NAN, NAN, false, 0, NAN, NAN, false};
 }
 
 /* Containers hide process ids from NVML, so processes are counted, not named. */
@@ -27,6 +27,7 @@ void conditions_add(conditions *self, gpu_state state, bool measuring) {
     self->graphics_processes = fmax(self->graphics_processes, state.graphics_processes);
     self->max_temperature_c = fmax(self->max_temperature_c, state.temperature_c);
     if (measuring) {
+        self->used_gpu = true;
         self->min_sm_mhz = fmin(self->min_sm_mhz, state.sm_mhz);
         self->max_sm_mhz = fmax(self->max_sm_mhz, state.sm_mhz);
         self->min_memory_mhz = fmin(self->min_memory_mhz, state.memory_mhz);
@@ -39,6 +40,9 @@ void conditions_add(conditions *self, gpu_state state, bool measuring) {
 /* Heavy kernels touch the power cap as a matter of course. It counts once it costs 5% of the
  * clock. */
 const char *conditions_disturbance(const conditions *self) {
+    if (!self->used_gpu) {
+        return NULL;
+    }
     if (self->other_processes > 0) {
         return "another process used the GPU";
     }

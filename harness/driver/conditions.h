@@ -17,6 +17,7 @@ typedef struct conditions {
     uint64_t throttle;
     double graphics_processes;
     double max_graphics_percent;
+    bool used_gpu; /* false in a round of host variants */
 } conditions;
 
 conditions conditions_unknown(void);

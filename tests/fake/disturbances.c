@@ -61,6 +61,13 @@ static void after_three_retakes_a_round_is_kept_and_flagged(void **state) {
     assert_time(load_run("r"), "timed/plain", SCALE_NS);
 }
 
+static void the_gpu_does_not_disturb_a_round_on_the_host(void **state) {
+    (void)state;
+    outcome result = expect_exit(0, "FAKE_NVML_PROCESSES=2 " RUN "waited/host --rounds 2");
+    assert_string_equal(rounds_taken(), "1 2");
+    assert_lacks(result.output, "disturbed");
+}
+
 static void the_power_cap_counts_once_it_costs_5_percent(void **state) {
     (void)state;
     for (int percent = 94; percent <= 96; percent += 2) {
@@ -84,6 +91,7 @@ int main(void) {
         TEST(the_worker_itself_disturbs_nothing),
         TEST(a_disturbed_round_is_taken_again),
         TEST(after_three_retakes_a_round_is_kept_and_flagged),
+        TEST(the_gpu_does_not_disturb_a_round_on_the_host),
         TEST(the_power_cap_counts_once_it_costs_5_percent),
         TEST(without_nvml_the_conditions_are_unknown),
     };
