@@ -156,7 +156,8 @@ text_list run_cautions(const run *self) {
                                               self->info.counting_note));
     }
     if (lacks_line_information(self)) {
-        text_list_add(&cautions, "The kernels have no source lines; compile them with -lineinfo.");
+        text_list_add(&cautions,
+                      "The kernels have no source lines; compile your own with -lineinfo.");
     }
     size_t warned = 0;
     for (size_t i = 0; i < self->cases.count; i++) {
