@@ -1,44 +1,24 @@
 /* Builds the tree: sorts the points, then computes the boxes from the leaves up. Each step is one
  * short kernel, so below a million points the build is bound by launch overhead. */
-#include "knn/box_tree.cuh"
+#include "knn/block_sort.cuh"
+#include "knn/curve_order.cuh"
 #include "knn/hilbert.cuh"
 
 namespace wmk {
-
-/* A bitonic sort with one key per thread. Most of its steps are warp shuffles, which CUB's block
- * sorts do not exploit at one key per thread. */
-__device__ inline uint64_t sort_in_block(uint64_t key) {
-    __shared__ uint64_t keys[2][BRANCH_POINTS];
-    int buffer = 0;
-#pragma unroll
-    for (unsigned run = 2; run <= BRANCH_POINTS; run *= 2) {
-#pragma unroll
-        for (unsigned distance = run / 2; distance > 0; distance /= 2) {
-            unsigned partner = distance == run / 2 ? run - 1 : distance;
-            uint64_t other = 0;
-            if (distance < WARP_SIZE) {
-                other = __shfl_xor_sync(FULL_MASK, key, static_cast<int>(partner));
-            } else {
-                buffer ^= 1;
-                keys[buffer][threadIdx.x] = key;
-                __syncthreads();
-                other = keys[buffer][threadIdx.x ^ partner];
-            }
-            key = (other < key) == ((threadIdx.x & distance) == 0) ? other : key;
-        }
-    }
-    return key;
-}
 
 /* Sorts a block's points along a Hilbert curve over their own bounding box, and returns the index
  * of the point that this thread now holds. Valid points stay in front. */
 __device__ inline uint32_t sort_branch(float4 point, bool valid, uint64_t dims) {
     constexpr int CURVE_BITS = 30;
     int bits = min_of(CURVE_BITS / static_cast<int>(dims), MAX_COORDINATE_BITS);
-    uint64_t cell =
-        cell_in<uint32_t>(block_union(warp_union(box_of(point, valid))), point, dims, bits);
+    box bounds = block_union(warp_union(box_of(point, valid)));
+    if (longest_side(bounds) == 0) {
+        __syncthreads();                 /* before the caller's next union */
+        return __float_as_uint(point.w); /* all are copies of one point */
+    }
+    uint64_t cell = cell_in<uint32_t>(bounds, point, dims, bits);
     return static_cast<uint32_t>(
-        sort_in_block(valid ? cell << 32 | __float_as_uint(point.w) : UINT64_MAX));
+        sort_in_block<BRANCH_POINTS>(valid ? cell << 32 | __float_as_uint(point.w) : UINT64_MAX));
 }
 
 /* Each warp computes a leaf's box, and each block the box of a branch of 32 leaves. A cloud that
@@ -92,6 +72,8 @@ int build_tree(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
         tree.boxes[level] = scratch.allocate<box>(job.batch * tree.counts[level]);
     }
     if (tree.counts[1] > 1) {
+        bool counts = order == WMK_COARSE_ORDER || order == WMK_SAMPLED_ORDER;
+        auto *order_points = counts ? order_by_counting : order_by_radix;
         WMK_TRY(order_points(job, order, tree, scratch, launch, stream));
     }
     if (!launch) {

@@ -45,9 +45,7 @@ __device__ inline float4 tree_point(const float *cloud_values, uint64_t index, u
     return result;
 }
 
-/* If `launch` is false, these two only allocate their arrays from `scratch`. */
-int order_points(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
-                 scratch_allocator &scratch, bool launch, cudaStream_t stream);
+/* If `launch` is false, it only allocates its arrays from `scratch`. */
 int build_tree(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
                scratch_allocator &scratch, bool launch, cudaStream_t stream);
 

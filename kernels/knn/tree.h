@@ -5,9 +5,10 @@
 
 #include "knn.h"
 
-/* See curve_order.cu. */
+/* See curve_order.cuh. */
 typedef enum wmk_tree_order {
-    WMK_COARSE_ORDER,
+    WMK_COARSE_ORDER, /* or the sampled one, for a large cloud that needs it */
+    WMK_SAMPLED_ORDER,
     WMK_FINE_ORDER,
     WMK_FINE_ORDER_WITH_QUERIES
 } wmk_tree_order;

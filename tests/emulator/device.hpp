@@ -123,6 +123,10 @@ inline unsigned long long atomicAdd(unsigned long long *sum, unsigned long long 
     return std::exchange(*sum, *sum + amount);
 }
 
+inline unsigned atomicCAS(unsigned *word, unsigned expected, unsigned value) {
+    return std::exchange(*word, *word == expected ? value : *word);
+}
+
 inline unsigned atomicMax(unsigned *highest, unsigned value) {
     return std::exchange(*highest, *highest > value ? *highest : value);
 }

@@ -87,7 +87,15 @@ static void buffered_lists_of_random_shapes(void **state) {
     const size_t ks[] = {33, 34, 64, 65, 100, 129, 333, 700, 1024, 1025, 2500};
     for (int trial = 0; trial < (int)LENGTH(ks); trial++) {
         search(random_job(trial, 8, ks[trial]),
-               (wmk_knn_tree_options){(wmk_tree_order)(trial % 3)});
+               (wmk_knn_tree_options){(wmk_tree_order)(trial % 4)});
+    }
+}
+
+static void sampled_orders_of_random_shapes(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 10; trial++) {
+        search(random_job(trial, 20, 1 + random_below(32)),
+               (wmk_knn_tree_options){WMK_SAMPLED_ORDER});
     }
 }
 
@@ -157,10 +165,25 @@ static void large_piles_of_copies_suit_packets(void **state) {
     assert_int_equal(search(job, BY_PACKET), 0);
 }
 
+/* Clusters and copies get splitters, and the others the grid. */
+static void large_clouds_choose_their_cells(void **state) {
+    (void)state;
+    const char *const spreads[] = {"uniform", "clustered", "duplicates", "outliers"};
+    for (size_t i = 0; i < LENGTH(spreads); i++) {
+        wmk_knn_job job = with_values((wmk_knn_job){2, 9, 140009, 3 - i % 3, 7, 2}, spreads[i]);
+        if (i % 2 == 1) {
+            make_ragged(&job);
+            add_special_values(job.point_values, job.batch * job.points * job.dims);
+        }
+        search(job, (wmk_knn_tree_options){WMK_COARSE_ORDER});
+    }
+}
+
 static void large_trees_have_four_levels(void **state) {
     (void)state;
     wmk_knn_job job = with_values((wmk_knn_job){1, 20, 1100003, 3, 5, 2}, "uniform");
     search(job, (wmk_knn_tree_options){WMK_COARSE_ORDER});
+    search(job, (wmk_knn_tree_options){WMK_SAMPLED_ORDER});
     search(job, BY_PACKET);
     job.k = 70;
     search(job, (wmk_knn_tree_options){WMK_FINE_ORDER});
@@ -171,6 +194,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(packets_of_random_shapes),
         TEST(buffered_lists_of_random_shapes),
+        TEST(sampled_orders_of_random_shapes),
         TEST(lists_beyond_shared_memory),
         TEST(a_cloud_may_search_itself),
         TEST(tiny_and_tied_distances),
@@ -178,6 +202,7 @@ int main(void) {
         TEST(large_clouds_of_any_spread_suit_packets),
         TEST(large_clouds_with_very_distant_points_suit_packets),
         TEST(large_piles_of_copies_suit_packets),
+        TEST(large_clouds_choose_their_cells),
         TEST(large_trees_have_four_levels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
