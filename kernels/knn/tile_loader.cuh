@@ -35,7 +35,8 @@ struct tiling {
 };
 
 /* Starts copying a slice to shared memory, one Vector per thread per step. The dimensions are
- * zero-padded to a multiple of four. Rows past `row_count` repeat the last row. */
+ * zero-padded to a multiple of four. Rows past `row_count` are zeros too: copies of the last row
+ * would make all blocks of a small cloud wait for one line of L2. */
 template <class Vector, int SWIZZLE, int ROWS, int PADDED>
 __device__ void start_copy(float4 (&slice)[ROWS][PADDED], const float *rows, int row_count,
                            int dims, int dims_left) {
@@ -54,9 +55,8 @@ __device__ void start_copy(float4 (&slice)[ROWS][PADDED], const float *rows, int
 #pragma unroll
     for (int step = 0; step * ROWS_PER_STEP < ROWS; step++) {
         int row = first + step * ROWS_PER_STEP;
-        if (FLOATS == 4 || dim < dims_left) {
-            __pipeline_memcpy_async(target(row), rows + (min_of(row, row_count - 1) * dims + dim),
-                                    sizeof(Vector));
+        if (row < row_count && (FLOATS == 4 || dim < dims_left)) {
+            __pipeline_memcpy_async(target(row), rows + (row * dims + dim), sizeof(Vector));
         } else {
             *target(row) = Vector{};
         }
