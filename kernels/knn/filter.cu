@@ -26,7 +26,7 @@ static uint32_t stride_for(uint64_t points) {
  * to multiply the sample against the time to list those, as measured on an H200. */
 static uint64_t sampling_ratio(const wmk_knn_job &job) {
     uint64_t by_cost = job.points * job.dims / (200000 * job.k);
-    uint64_t by_size = job.points / (64 * job.k);
+    uint64_t by_size = min_of(job.points / 64, MAX_FILTER_K) / job.k;
     auto ratio = static_cast<uint64_t>(std::sqrt(static_cast<double>(by_cost)));
     return std::clamp<uint64_t>(min_of(ratio, by_size), 1, 16);
 }
@@ -59,15 +59,19 @@ static filter_search plan_search(const wmk_knn_job &job, size_t list_bytes, int 
     search.stride = stride_for(job.points);
     search.points.tiles = blocks_for(job.points, FILTER_ROWS);
     search.queries.tiles = static_cast<uint32_t>(query_tiles);
-    search.sample = plan_pass(ceil_div(search.points.tiles, ratio), query_tiles,
-                              ceil_div(4 * job.k, THREADS_PER_QUERY), wave);
+    bool has_few_tiles = uint64_t{search.points.tiles} * THREADS_PER_QUERY < 2 * job.k;
+    search.thread_minima = has_few_tiles ? MAX_THREAD_MINIMA : 1;
+    search.sample =
+        plan_pass(ceil_div(search.points.tiles, ratio), query_tiles,
+                  ceil_div(4 * job.k, uint64_t{THREADS_PER_QUERY} * search.thread_minima), wave);
     search.all = plan_pass(search.points.tiles, query_tiles, 1, wave);
     search.capacity = static_cast<uint32_t>(capacity / search.all.splits + 16);
     return search;
 }
 
 static void allocate_arrays(filter_search &search, scratch_allocator &scratch) {
-    uint64_t queries = search.query_count;
+    uint64_t padded_queries = search.query_count;
+    uint64_t queries = min_of(padded_queries, search.job.queries);
     search.center = scratch.allocate<float>(search.job.dims + 1);
     for (packed_rows *rows : {&search.points, &search.queries}) {
         rows->slices =
@@ -75,9 +79,9 @@ static void allocate_arrays(filter_search &search, scratch_allocator &scratch) {
         rows->norms = scratch.allocate<float>(uint64_t{rows->tiles} * FILTER_ROWS);
     }
     search.max_point_norm = scratch.allocate<uint32_t>(1);
-    search.minima = scratch.allocate<float>(queries * search.sample.splits * THREADS_PER_QUERY);
-    search.limits = scratch.allocate<float>(queries);
-    search.counts = scratch.allocate<uint32_t>(queries * search.all.splits);
+    search.minima = scratch.allocate<float>(queries * search.minima_per_query());
+    search.limits = scratch.allocate<float>(padded_queries);
+    search.counts = scratch.allocate<uint32_t>(padded_queries * search.all.splits);
     search.candidates = scratch.allocate<candidate>(queries * search.all.splits * search.capacity);
     search.buffers = list_buffers::allocate_from(scratch, search.job, queries);
     search.overflow_count = scratch.allocate<uint32_t>(1);

@@ -21,8 +21,11 @@ constexpr int SLICE_VECTORS = FILTER_ROWS * FILTER_DIMS / 8;
 /* The threads of a block that hold parts of one query's row of the product. */
 constexpr int THREADS_PER_QUERY = 8;
 
-/* So that the lists of one tile of queries stay within a few hundred MiB. */
-constexpr uint64_t MAX_FILTER_K = 1 << 14;
+/* Each of them keeps one minimum of its points, or this many if k is a large part of the cloud. */
+constexpr int MAX_THREAD_MINIMA = 4;
+
+/* So that 32 bits index the candidates of one tile of queries. */
+constexpr uint64_t MAX_FILTER_K = 1 << 21;
 
 /* Queries or points in half precision, in the order that the product's threads load them. */
 struct packed_rows {
@@ -56,7 +59,8 @@ struct filter_search {
     uint32_t *max_point_norm; /* a float's bits */
 
     product_pass sample;
-    float *minima; /* [query][split][THREADS_PER_QUERY] */
+    uint32_t thread_minima;
+    float *minima; /* [query][split][thread_minima][THREADS_PER_QUERY] */
     float *limits; /* [query] */
 
     product_pass all;
@@ -69,6 +73,10 @@ struct filter_search {
     uint32_t *overflow_queries;
     float *overflow_values;              /* [overflow][dims] */
     unsigned long long *total_overflows; /* may be null */
+
+    __host__ __device__ uint32_t minima_per_query() const {
+        return sample.splits * THREADS_PER_QUERY * thread_minima;
+    }
 
     /* The points are packed in an order that spreads any first part over the whole cloud, so that
      * it is a fair sample of sorted data too. */

@@ -13,7 +13,7 @@ typedef struct wmk_knn_filter_options {
 } wmk_knn_filter_options;
 
 /* Is called as wmk_knn_tuned is. It needs compute capability 8.0, norm 2, at least one point, and k
- * up to 16,384. */
+ * up to 2^21. */
 WMK_API int wmk_knn_filter(const wmk_knn_job *job, wmk_knn_filter_options options, void *scratch,
                            size_t *scratch_bytes, wmk_stream stream);
 

@@ -77,11 +77,12 @@ struct thread_scores {
         }
     }
 
-    __device__ float best_of(int query) {
-        float best = at(query, 0);
+    template <int POINTS = THREAD_POINTS>
+    __device__ float best_of(int query, int first = 0) {
+        float best = at(query, first);
 #pragma unroll
-        for (int point = 1; point < THREAD_POINTS; point++) {
-            best = fmaxf(best, at(query, point));
+        for (int point = 1; point < POINTS; point++) {
+            best = fmaxf(best, at(query, first + point));
         }
         return best;
     }
@@ -205,26 +206,31 @@ __device__ inline float estimate_of(float query_norm, float score) {
     return fmaxf(query_norm - 2 * score, 0);
 }
 
+template <int MINIMA>
 __global__ void __launch_bounds__(PRODUCT_THREADS, 2)
     knn_find_minima(const __grid_constant__ filter_search search) {
     product_block block(search, search.sample);
-    float best[THREAD_QUERIES];
+    constexpr int POINTS = THREAD_POINTS / MINIMA;
+    float best[THREAD_QUERIES * MINIMA];
 #pragma unroll
     for (float &each : best) {
         each = -INFINITY;
     }
     multiply_tiles(search, block, block_memory(), [&](uint32_t /*tile*/, thread_scores &scores) {
 #pragma unroll
-        for (int query = 0; query < THREAD_QUERIES; query++) {
-            best[query] = fmaxf(best[query], scores.best_of(query));
+        for (int i = 0; i < THREAD_QUERIES * MINIMA; i++) {
+            best[i] = fmaxf(best[i], scores.best_of<POINTS>(i / MINIMA, i % MINIMA * POINTS));
         }
     });
-    int group = warp_in_block() % 2 * 4 + lane_index() % 4;
+    int thread = warp_in_block() % 2 * 4 + lane_index() % 4;
 #pragma unroll
-    for (int i = 0; i < THREAD_QUERIES; i++) {
-        uint64_t list = uint64_t{block.query_of(i)} * search.sample.splits + block.split;
-        search.minima[list * THREADS_PER_QUERY + group] =
-            estimate_of(search.queries.norms[block.query_of(i)], best[i]);
+    for (int i = 0; i < THREAD_QUERIES * MINIMA; i++) {
+        uint32_t query = block.query_of(i / MINIMA);
+        uint64_t list = uint64_t{query} * search.sample.splits + block.split;
+        if (query < search.query_count) {
+            search.minima[(list * MINIMA + i % MINIMA) * THREADS_PER_QUERY + thread] =
+                estimate_of(search.queries.norms[query], best[i]);
+        }
     }
 }
 
@@ -271,7 +277,8 @@ __global__ void __launch_bounds__(PRODUCT_THREADS, 2)
 }
 
 int prepare_product() {
-    for (auto *kernel : {knn_find_minima, knn_find_candidates}) {
+    for (auto *kernel :
+         {knn_find_minima<1>, knn_find_minima<MAX_THREAD_MINIMA>, knn_find_candidates}) {
         cudaFuncAttributes attributes = {};
         WMK_TRY(cudaFuncGetAttributes(&attributes, kernel));
         WMK_TRY(attributes.ptxVersion >= 80 ? 0 : WMK_UNSUPPORTED);
@@ -282,8 +289,10 @@ int prepare_product() {
 }
 
 int find_minima(const filter_search &search, cudaStream_t stream) {
-    knn_find_minima<<<search.queries.tiles * search.sample.splits, PRODUCT_THREADS,
-                      sizeof(product_memory), stream>>>(search);
+    auto *kernel =
+        search.thread_minima == 1 ? knn_find_minima<1> : knn_find_minima<MAX_THREAD_MINIMA>;
+    kernel<<<search.queries.tiles * search.sample.splits, PRODUCT_THREADS, sizeof(product_memory),
+             stream>>>(search);
     return cudaGetLastError();
 }
 

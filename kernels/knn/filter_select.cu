@@ -24,7 +24,7 @@ __global__ void __launch_bounds__(THREADS)
     auto query = static_cast<uint32_t>(thread_index() / WARP_SIZE);
     float limit = -INFINITY;
     if (search.is_valid_query(query)) {
-        uint32_t count = search.sample.splits * THREADS_PER_QUERY;
+        uint32_t count = search.minima_per_query();
         const float *minima = search.minima + uint64_t{query} * count;
         List nearest;
         clear_list(nearest, search.job.k, search.buffers, query);

@@ -118,6 +118,19 @@ static void lists_beyond_the_registers(void **state) {
     search_with(ragged, on_a_lattice, 0);
 }
 
+/* With one minimum per thread there would be no limit, and all points would overflow the lists. */
+static void k_may_be_a_large_part_of_the_cloud(void **state) {
+    (void)state;
+    assert_int_equal(search(7, 1500, 12, 100, uniform), 0);
+    assert_int_equal(search(3, 2600, 40, 200, sorted), 0);
+    assert_int_equal(search(3, 1000, 5, 200, with_special_points), 0);
+}
+
+static void large_k(void **state) {
+    (void)state;
+    assert_int_equal(search(2, 250007, 6, 17001, uniform), 0);
+}
+
 static void ordinary_data_needs_no_brute_force(void **state) {
     (void)state;
     generator *const kinds[] = {far_from_the_origin, huge,          tiny,  mixed_dimensions,
@@ -181,7 +194,8 @@ static void scratch_memory_is_bounded(void **state) {
                             packed_points, packed_points + (600 << 20));
         }
     }
-    assert_int_equal(scratch_for((wmk_knn_job){1, 5, 5, 8, 16385, 2}), 0);
+    assert_in_range(scratch_for((wmk_knn_job){1, 1, points, 8, 200000, 2}), 1, 250 << 20);
+    assert_int_equal(scratch_for((wmk_knn_job){1, 5, 5, 8, (1 << 21) + 1, 2}), 0);
     assert_int_equal(scratch_for((wmk_knn_job){1, 5, 5, 8, 1, 1}), 0);
 }
 
@@ -191,6 +205,8 @@ int main(void) {
         TEST(random_shapes),
         TEST(sizes_around_a_tile),
         TEST(lists_beyond_the_registers),
+        TEST(k_may_be_a_large_part_of_the_cloud),
+        TEST(large_k),
         TEST(ordinary_data_needs_no_brute_force),
         TEST(a_sample_of_sorted_points_is_fair),
         TEST(near_ties_are_ranked_exactly),
