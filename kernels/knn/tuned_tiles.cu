@@ -1,6 +1,6 @@
 /* The kernels of tile_search.cuh for a whole job, and the choice of their tiles. */
+#include "knn/cost_model.cuh"
 #include "knn/tile_search.cuh"
-#include "knn/tuned.cuh"
 
 namespace wmk {
 
@@ -57,16 +57,14 @@ int search_with(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
     return cudaGetLastError();
 }
 
-/* A warp inserts for its queries serially, so small jobs use one query per warp. Tiles of eight
- * points per lane run the selection half as often, which pays once the cloud fills many of them. */
+/* Tiles of eight points per lane run the selection half as often, which pays once the cloud fills
+ * many of them. */
 int search_tiles(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
                  cudaStream_t stream) {
-    double work = static_cast<double>(job.batch) * static_cast<double>(job.queries) *
-                  static_cast<double>(job.points) * static_cast<double>(job.dims);
-    bool few_rows = job.batch * job.queries <= 4096;
-    bool small = job.queries <= TILE_WARPS ||
-                 (few_rows && work < 4e6 * static_cast<double>(min_of<uint64_t>(job.k + 8, 64)));
-    if (!small && job.k <= WARP_SIZE && job.dims >= 16 && job.points >= 4096 && work >= 1e9) {
+    cost_model cost(job);
+    bool small = cost.has_one_query_per_warp();
+    if (!small && job.k <= WARP_SIZE && job.dims >= 16 && job.points >= 4096 &&
+        cost.work() >= 1e9) {
         return search_with<warp_list<1>, tiling<4, 8>>(job, scratch, launch, stream);
     }
     return dispatch_list(job.k, [&](auto list) {

@@ -149,13 +149,11 @@ static void large_searches_use_the_radix_sort(void **state) {
 
 static void large_lists_wide_tiles_and_split_points(void **state) {
     (void)state;
-    const wmk_knn_job shapes[] = {{2, 333, 3001, 37, 5, 2},
-                                  {1, 700, 3001, 130, 40, 1},
-                                  {1, 3, 50021, 4, 20, 2},
-                                  {2, 9, 20011, 5, 1024, 2},
-                                  {1, 2, 1500, 4, 1025, 2}};
+    const wmk_knn_job shapes[] = {{2, 333, 3001, 37, 5, 2}, {1, 700, 3001, 130, 40, 1},
+                                  {1, 3, 50021, 4, 20, 2},  {2, 9, 20011, 5, 1024, 2},
+                                  {1, 2, 1500, 4, 1025, 2}, {1, 4300, 700, 70, 130, 1}};
     for (size_t i = 0; i < LENGTH(shapes); i++) {
-        assert_false(wmk_knn_tuned_prunes(&shapes[i]));
+        assert_false(wmk_knn_tuned_prunes(&shapes[i]) || wmk_knn_tuned_filters(&shapes[i]));
         assert_int_equal(search(shapes[i], (cloud_kind)(i % KINDS), TUNED), 1);
         assert_int_equal(search(shapes[i], RAGGED, TUNED), 1);
     }
