@@ -1,5 +1,5 @@
-/* The time of each method of the tuned search, in microseconds. The constants are a least-squares
- * fit to the logarithms of the times of random shapes, with uniform values, on an H200. */
+/* The time of each method of the tuned search, in microseconds. The constants are fitted to the
+ * logarithms of the times of random shapes, with uniform values, on an H200. */
 #pragma once
 
 #include "knn/box_tree.cuh"
@@ -21,12 +21,14 @@ public:
     }
 
     double by_thread(thread_variant variant) const {
-        double pair = variant == thread_variant::generic
-                          ? 0.21 + 0.0014 * dims * std::min(dims, 64.0)
-                          : 0.011 * dims;
-        double inserting = variant == thread_variant::in_registers ? 0.013 * k * points
-                                                                   : 0.35 * k * insertions(points);
-        return 3.7 + (points * pair + inserting) * std::max(0.0033 * batch * queries / SMS, 1.0);
+        bool is_generic = variant == thread_variant::generic;
+        bool in_registers = variant == thread_variant::in_registers;
+        double inserting = in_registers ? 0.011 * (k - 1) * points : 0.16 * k * insertions(points);
+        double one_query = points * (0.019 + dims * (is_generic ? 0.047 : 0.017)) + inserting;
+        double pair = 0.074 + dims * (is_generic ? 1 + 0.0088 * dims : 0.16);
+        double all_queries = 1e-6 * batch * queries *
+                             (19 * k + points * pair + (in_registers ? 18 : 100) * inserting);
+        return 2.8 + std::max(one_query, all_queries);
     }
 
     /* Or else four. A warp inserts for its queries serially, which a small job would wait for, and
@@ -47,9 +49,9 @@ public:
     /* A cloud that fits in one branch is built in one launch, whose time does not depend on the
      * number of points. */
     double by_tree() const {
-        double build = points <= BRANCH_POINTS ? 13 + 0.038 * batch : 20 + 7.4e-5 * batch * points;
-        return build + 0.04 * selection(2 * k) +
-               1e-6 * batch * queries * (470 + 31 * selection(2 * k));
+        double build = points <= BRANCH_POINTS ? 13 + 0.036 * batch : 21 + 7.3e-5 * batch * points;
+        double query = 360 + (k <= MAX_K_IN_REGISTERS ? 40 : 19) * selection(2 * k);
+        return build + 0.041 * selection(2 * k) + 1e-6 * batch * queries * query;
     }
 
     /* The clouds are searched in turn, and so are as many queries as fit in the lists. */
@@ -81,8 +83,10 @@ private:
         double splits =
             std::max(std::floor(std::min(2 * SMS / blocks, points / std::max(8 * k, 256.0))), 1.0);
         double tile = 0.71 + 0.054 * warp_queries + dims * (0.01 + 0.012 * warp_queries);
+        /* A warp inserts all of its first points, before it has a bound. */
+        double unbounded = std::max(std::min<double>(points, WARP_SIZE) - k, 0.0);
         double block = 2 + std::ceil(points / splits / 128) * tile +
-                       0.054 * warp_queries * selection(points / splits);
+                       0.054 * warp_queries * (selection(points / splits) + 0.8 * unbounded);
         double merge = splits > 1 ? 3 + 0.029 * selection(splits * k) : 0;
         return 1.8 + block * std::max(0.8 * blocks * splits / SMS, 1.0) + merge;
     }

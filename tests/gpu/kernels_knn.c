@@ -102,6 +102,20 @@ static void a_small_tree_sorts_its_clusters_again(void **state) {
     assert_int_equal(search(shape, CLUSTERED, TUNED), 1);
 }
 
+static void few_queries_and_large_k_avoid_brute_force(void **state) {
+    (void)state;
+    const wmk_knn_job clouds[] = {
+        {1, 256, 32768, 3, 16, 2}, {13, 56, 52030, 2, 30, 2}, {1, 2048, 16384, 3, 2468, 2}};
+    for (size_t i = 0; i < LENGTH(clouds); i++) {
+        assert_true(wmk_knn_tuned_prunes(&clouds[i]));
+    }
+    if (!wmk_knn_tuned_filters(&(wmk_knn_job){1, 10000, 1000000, 128, 10, 2})) {
+        skip(); /* the GPU is older than compute capability 8.0 */
+    }
+    assert_true(wmk_knn_tuned_filters(&(wmk_knn_job){1, 124, 1011321, 256, 1, 2}));
+    assert_true(wmk_knn_tuned_filters(&(wmk_knn_job){1, 2555, 286102, 32, 1400, 2}));
+}
+
 static void tiles_keep_long_lists_in_memory(void **state) {
     (void)state;
     const wmk_knn_job shapes[] = {{2, 3, 2500, 5, 129, 1}, {1, 2, 900, 4, 1500, 2}};
@@ -189,6 +203,7 @@ int main(void) {
         TEST(sizes_around_a_warp_and_a_block),
         TEST(random_shapes),
         TEST(a_small_tree_sorts_its_clusters_again),
+        TEST(few_queries_and_large_k_avoid_brute_force),
         TEST(tiles_keep_long_lists_in_memory),
         TEST(large_embeddings_are_filtered),
         TEST(large_trees_find_what_brute_force_does),
