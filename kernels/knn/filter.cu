@@ -54,7 +54,7 @@ static filter_search plan_search(const wmk_knn_job &job, size_t list_bytes, int 
     uint64_t wave = 2 * static_cast<uint64_t>(multiprocessors);
 
     filter_search search = {job};
-    search.query_count = static_cast<uint32_t>(query_tiles * FILTER_ROWS);
+    search.query_count = static_cast<uint32_t>(min_of(query_tiles * FILTER_ROWS, job.queries));
     search.slices = blocks_for(job.dims, FILTER_DIMS);
     search.stride = stride_for(job.points);
     search.points.tiles = blocks_for(job.points, FILTER_ROWS);
@@ -70,8 +70,8 @@ static filter_search plan_search(const wmk_knn_job &job, size_t list_bytes, int 
 }
 
 static void allocate_arrays(filter_search &search, scratch_allocator &scratch) {
-    uint64_t padded_queries = search.query_count;
-    uint64_t queries = min_of(padded_queries, search.job.queries);
+    uint64_t queries = search.query_count;
+    uint64_t padded_queries = uint64_t{search.queries.tiles} * FILTER_ROWS;
     search.center = scratch.allocate<float>(search.job.dims + 1);
     for (packed_rows *rows : {&search.points, &search.queries}) {
         rows->slices =

@@ -50,8 +50,7 @@ void fallback_lists::allocate_from(scratch_allocator &scratch, const filter_sear
     constexpr uint64_t ROWS = fallback_tile::BLOCK_QUERIES;
     uint64_t row_bytes = sizeof(uint64_t) * (search.job.k + search.buffers.capacity);
     auto wanted = min_of<uint64_t>(2 * multiprocessors, list_bytes / (ROWS * row_bytes));
-    uint64_t queries = min_of<uint64_t>(search.query_count, search.job.queries);
-    blocks = max_of<uint32_t>(blocks_for(queries, ROWS), wanted);
+    blocks = max_of<uint32_t>(blocks_for(search.query_count, ROWS), wanted);
     distances = scratch.allocate<float>(blocks * ROWS * search.job.k);
     indices = scratch.allocate<int>(blocks * ROWS * search.job.k);
     buffers = list_buffers::allocate_from(scratch, search.job, blocks * ROWS);
