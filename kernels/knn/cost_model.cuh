@@ -4,6 +4,7 @@
 
 #include "knn/box_tree.cuh"
 #include "knn/buffered_list.cuh"
+#include "knn/tile_loader.cuh"
 
 #include <algorithm>
 #include <cmath>
@@ -35,7 +36,8 @@ public:
      * so would one with long lists that does not fill the GPU. */
     bool has_one_query_per_warp() const {
         bool is_small = batch * queries <= 4096 && work() < 4e6 * std::min(k + 8, 64.0);
-        return queries <= 8 || is_small || (k > MAX_K_IN_REGISTERS && by_tiles(1) < by_tiles(4));
+        return queries <= TILE_WARPS || is_small ||
+               (k > MAX_K_IN_REGISTERS && by_tiles(1) < by_tiles(4));
     }
 
     double work() const {
@@ -79,7 +81,7 @@ private:
     double k;
 
     double by_tiles(double warp_queries) const {
-        double blocks = batch * std::ceil(queries / (8 * warp_queries));
+        double blocks = batch * std::ceil(queries / (TILE_WARPS * warp_queries));
         double splits =
             std::max(std::floor(std::min(2 * SMS / blocks, points / std::max(8 * k, 256.0))), 1.0);
         double tile = 0.71 + 0.054 * warp_queries + dims * (0.01 + 0.012 * warp_queries);
