@@ -55,11 +55,11 @@ static const auto PREPARE = [](transmittance &p, auto threads, auto rows, auto /
 static const auto CALL = [](transmittance &p, wmk::tile_board &tile_state, auto threads, auto rows,
                             auto sm_threads) {
     constexpr int BLOCK = decltype(threads)::value;
-    auto slack = wm::parameter<uint32_t>(p, "slack");
+    auto overlap = wm::parameter<uint32_t>(p, "overlap");
     tile_state.epoch++;
     p.cuda(wmk::launch_packed_tiles<false, BLOCK, decltype(rows)::value,
-                                    decltype(sm_threads)::value / BLOCK>(p.job(), tile_state, slack,
-                                                                         p.stream()));
+                                    decltype(sm_threads)::value / BLOCK>(p.job(), tile_state,
+                                                                         overlap, p.stream()));
 };
 
 static auto suite = wm::suite<transmittance>("transmittance")
@@ -71,6 +71,6 @@ static auto suite = wm::suite<transmittance>("transmittance")
                                                          wm::values<4, 2, 8>("rows"),
                                                          wm::values<1536, 2048>("sm_threads")),
                                  PREPARE, CALL)
-                        .parameter("slack", "0,32,128,256,512,1024", "128")
+                        .parameter("overlap", "0,32,128,256,512,1024", "128")
                         .constraint("threads * rows <= 1024")
-                        .constraint("slack <= 2 * threads * rows");
+                        .constraint("overlap <= 2 * threads * rows");

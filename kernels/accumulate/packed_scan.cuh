@@ -2,7 +2,7 @@
  * and reads 8 bytes per ray where tuned_scan.cu reads 4 per sample.
  *
  * A block owns the samples between two boundaries. Each is a multiple of the stride, moved on to
- * the next ray's start if that is within the slack. Only a ray that reaches further is split, and
+ * the next ray's start if that is within the overlap. Only a ray that reaches further is split, and
  * continued by look-back. Two warps search for the boundaries, and the block then turns the starts
  * between them into head flags. A tile waits in shared memory and not in registers, so an SM holds
  * enough tiles to keep memory busy while some search or look back. */
@@ -18,7 +18,7 @@ struct packed_plan {
     uint64_t vector_tiles;
     double rays_per_sample;
     tile_board tile_state;
-    uint32_t stride; /* a tile's size, less the slack */
+    uint32_t stride; /* a tile's size, less the overlap */
 };
 
 struct tile_boundary {
@@ -285,13 +285,13 @@ __global__ void __launch_bounds__(BLOCK, BLOCKS_PER_SM)
     vectorized ? tile.template store<true>() : tile.template store<false>();
 }
 
-/* The slack is a multiple of GROUP_SIZE, and at most half a tile. */
+/* The overlap is a multiple of GROUP_SIZE, and at most half a tile. */
 template <bool BACKWARD, int BLOCK, int ROWS, int BLOCKS_PER_SM>
-int launch_packed_tiles(const wmk_accumulate_job &job, tile_board tile_state, uint32_t slack,
+int launch_packed_tiles(const wmk_accumulate_job &job, tile_board tile_state, uint32_t overlap,
                         cudaStream_t stream) {
     constexpr uint64_t SIZE = packed_tile<BACKWARD, BLOCK, ROWS>::SIZE;
-    auto stride = static_cast<uint32_t>(SIZE - slack);
-    packed_plan plan = {(max_of<uint64_t>(aligned_samples(job), slack) - slack) / stride,
+    auto stride = static_cast<uint32_t>(SIZE - overlap);
+    packed_plan plan = {(max_of<uint64_t>(aligned_samples(job), overlap) - overlap) / stride,
                         static_cast<double>(job.rays) / static_cast<double>(job.samples),
                         tile_state, stride};
     scan_packed_rays<BACKWARD, BLOCK, ROWS, BLOCKS_PER_SM>

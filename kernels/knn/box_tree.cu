@@ -72,8 +72,8 @@ int build_tree(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
         tree.boxes[level] = scratch.allocate<box>(job.batch * tree.counts[level]);
     }
     if (tree.counts[1] > 1) {
-        bool counts = order == WMK_COARSE_ORDER || order == WMK_SAMPLED_ORDER;
-        auto *order_points = counts ? order_by_counting : order_by_radix;
+        bool is_counting_sort = order == WMK_COARSE_ORDER || order == WMK_SAMPLED_ORDER;
+        auto *order_points = is_counting_sort ? order_by_counting : order_by_radix;
         WMK_TRY(order_points(job, order, tree, scratch, launch, stream));
     }
     if (!launch) {

@@ -208,8 +208,8 @@ static void rays_may_end_with_a_tile_or_follow_many_empty_ones(void **state) {
     run_all_passes(counts, RAYS, false);
 }
 
-/* A tile takes a ray that ends within its slack, and splits a longer one. The mean length chooses
- * the tile: with many empty rays, it has a stride of 1,920 and a slack of 128. */
+/* A tile takes a ray that ends within its overlap, and splits a longer one. The mean length chooses
+ * the tile: with many empty rays, it has a stride of 1,920 and an overlap of 128. */
 static void rays_may_reach_any_distance_into_the_next_tile(void **state) {
     (void)state;
     const int64_t reaches[] = {-1, 0, 1, 2, 3, 4, 5, 127, 128, 129, 1919};
