@@ -76,6 +76,19 @@ int allocation_copy(allocation *target, const allocation *source) {
     return copy(on_host, target->data, source->data, source->bytes);
 }
 
+int allocations_differ(const allocation *a, const allocation *b, bool *differ) {
+    if (a->space == HOST_MEMORY) {
+        *differ = memcmp(a->data, b->data, a->bytes) != 0;
+        return 0;
+    }
+    uint64_t difference = 0;
+    int error = device_add_checksum(a->data, a->bytes, 1);
+    error = error != 0 ? error : device_add_checksum(b->data, b->bytes, (uint64_t)-1);
+    error = error != 0 ? error : device_take_total(&difference);
+    *differ = difference != 0;
+    return error;
+}
+
 int allocation_fill_sparsely(allocation *self, unsigned char byte) {
     enum { SECTOR = 32, ROWS = 64, MAX_PITCH = 1 << 30 };
     if (self->bytes < (size_t)2 * SECTOR * ROWS) {

@@ -29,6 +29,9 @@ double available_bytes(memory_space where);
 int allocation_fill(allocation *self, unsigned char byte);
 int allocation_copy(allocation *target, const allocation *source);
 
+/* They have one size and one space. The device compares their checksums. */
+int allocations_differ(const allocation *a, const allocation *b, bool *differ);
+
 /* Fills a few sectors, spread over the whole, and so leaves the caches nearly as they are. */
 int allocation_fill_sparsely(allocation *self, unsigned char byte);
 

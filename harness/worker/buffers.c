@@ -145,13 +145,37 @@ void buffers_require_memory(wm_case *c) {
     c->buffers_that_fit = c->buffer_count;
 }
 
+static void move_saved_to_host(wm_case *c, allocation *saved) {
+    allocation moved = {0};
+    if (saved->data != NULL && saved->space == DEVICE_MEMORY) {
+        allocation_allocate(&moved, HOST_MEMORY, saved->bytes);
+    }
+    if (moved.data != NULL) {
+        allocation on_device = *saved;
+        *saved = moved;
+        int error = allocation_copy(saved, &on_device);
+        allocation_free(&on_device);
+        case_cuda(c, error);
+    }
+}
+
+/* Frees the device memory that only saves time. */
+static void make_room_on_device(wm_case *c) {
+    buffers_free_expected_on_device(c);
+    for (EACH_BUFFER(each, c)) {
+        for (int set = 0; each->varies && set < INPUT_SETS; set++) {
+            move_saved_to_host(c, &each->saved[set]);
+        }
+    }
+}
+
 /* The harness's own allocations are not the variant's. */
 void allocate_or_skip(wm_case *c, allocation *copy, memory_space where, double bytes) {
     bool was_tracing = c->worker->tracing_api && api_trace_switch(false);
     size_t size = bytes < 0x1p62 ? (size_t)bytes : SIZE_MAX;
     case_cuda(c, allocation_allocate(copy, where, size));
     if (copy->data == NULL && where == DEVICE_MEMORY) {
-        buffers_free_expected_on_device(c);
+        make_room_on_device(c);
         case_cuda(c, allocation_allocate(copy, where, size));
     }
     if (copy->data == NULL) {

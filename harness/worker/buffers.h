@@ -51,7 +51,7 @@ typedef struct buffer {
 
     allocation working[SPACE_COUNT];  /* what calls use */
     allocation original[SPACE_COUNT]; /* to restore an in-place buffer from */
-    allocation saved[INPUT_SETS];     /* an input's values, on the host */
+    allocation saved[INPUT_SETS];     /* an input's values, on either side */
     allocation expected[INPUT_SETS];
     allocation expected_on_device[INPUT_SETS];
     allocation results[RESULT_COPIES];

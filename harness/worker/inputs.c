@@ -86,11 +86,13 @@ static int make_new(const buffer *self, allocation *target, size_t set) {
     if (values == NULL || set < INPUT_SETS || !element_type_of(values->type)->is_real) {
         return 0;
     }
-    uint64_t bits = value_bits(values, self->saved[set % INPUT_SETS].data, 0);
+    uint64_t bits = 0;
+    allocation first = {(char *)&bits, values->size, .space = HOST_MEMORY};
+    int error =
+        allocation_copy(&first, &(allocation){target->data, first.bytes, .space = target->space});
     uint64_t magnitude = bits & ((UINT64_C(1) << (8 * values->size - 1)) - 1);
     bits = magnitude > set ? bits - set : bits + set;
-    return allocation_copy(target,
-                           &(allocation){(char *)&bits, values->size, .space = HOST_MEMORY});
+    return error != 0 ? error : allocation_copy(target, &first);
 }
 
 static void fill(wm_case *c, buffer *self, memory_space where) {
@@ -195,11 +197,11 @@ void inputs_restore(wm_case *c) {
     }
 }
 
-double inputs_host_bytes(const wm_case *c) {
+double inputs_copied_bytes(const wm_case *c) {
     double bytes = 0;
     for (EACH_BUFFER(each, c)) {
-        bool by_host = is_reachable(each, HOST_MEMORY) || !buffer_is_generated(each);
-        bytes += each->varies && by_host ? buffer_bytes(each) : 0;
+        bool is_copied = is_reachable(each, HOST_MEMORY) || !buffer_is_generated(each);
+        bytes += each->varies && is_copied ? buffer_bytes(each) : 0;
     }
     return bytes;
 }

@@ -29,8 +29,9 @@ void inputs_update_host(wm_case *c);
 /* Gives in-place buffers their first content again. */
 void inputs_restore(wm_case *c);
 
-/* The bytes that the host must copy for one change of the values. */
-double inputs_host_bytes(const wm_case *c);
+/* The bytes that one change of the values copies. Those that the device generates are not copied.
+ */
+double inputs_copied_bytes(const wm_case *c);
 
 /* Whether the point has any input with an element. */
 bool inputs_exist(const wm_case *c);

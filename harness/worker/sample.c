@@ -19,8 +19,8 @@ static const double STABLE_FRACTION = 0.005;
  * second of its budget. */
 static const double MAX_SAMPLES_PER_SECOND = 1500;
 
-/* The inputs change before every sample if a call is shorter than this, and the host copies no more
- * than this for it. Otherwise they change before each batch. */
+/* The inputs change before every sample if a call is shorter than this, and that copies no more
+ * than this. Otherwise they change before each batch. */
 static const double SHORT_CALL_NS = 1e6;
 static const double SMALL_CHANGE_BYTES = 16384;
 
@@ -199,7 +199,7 @@ static sampler sampler_for(wm_case *c, double call_ns) {
                      .gpu = {c, .gated = c->variant.result.metric == METRIC_GPU && !c->at->ungated},
                      .changes_inputs = adds_calls && c->variant.changes_inputs,
                      .changes_every_sample = !is_hot && !is_transfer && call_ns < SHORT_CALL_NS &&
-                                             inputs_host_bytes(c) <= SMALL_CHANGE_BYTES,
+                                             inputs_copied_bytes(c) <= SMALL_CHANGE_BYTES,
                      .warming_calls = !warms_cache                                ? 0
                                       : copies_results && call_ns < SHORT_CALL_NS ? CALLS_AFTER_COPY
                                                                                   : 1};

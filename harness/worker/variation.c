@@ -4,6 +4,9 @@
 
 #include "worker/inputs.h"
 
+/* Of the free device memory, for both sets of the values that setup writes there. */
+static const double MAX_DEVICE_SHARE = 1.0 / 64;
+
 static bool is_of_setup(const buffer *self) {
     return self->role != OUTPUT && !self->is_constant && self->count > 0 &&
            (self->given_to_setup[HOST_MEMORY] || self->given_to_setup[DEVICE_MEMORY]);
@@ -17,17 +20,21 @@ bool variation_needs_setup(const wm_case *c, bool generated) {
     return any;
 }
 
-static allocation *save(wm_case *c, buffer *self, size_t set) {
-    memory_space where = self->working[HOST_MEMORY].data != NULL ? HOST_MEMORY : DEVICE_MEMORY;
-    allocation *saved = buffer_allocate(c, self, &self->saved[set], HOST_MEMORY);
-    case_cuda(c, allocation_copy(saved, &self->working[where]));
+static memory_space space_of_values(const buffer *self) {
+    return self->working[HOST_MEMORY].data != NULL ? HOST_MEMORY : DEVICE_MEMORY;
+}
+
+static allocation *save(wm_case *c, buffer *self, size_t set, memory_space where) {
+    allocation *saved = buffer_allocate(c, self, &self->saved[set], where);
+    case_cuda(c, allocation_copy(saved, &self->working[space_of_values(self)]));
     return saved;
 }
 
 /* Saves the own values beside the other ones. If they are the same, it keeps neither. */
 static bool vary_if_different(wm_case *c, buffer *self) {
-    const allocation *own = save(c, self, OWN_INPUTS);
-    self->varies = memcmp(own->data, self->saved[OTHER_INPUTS].data, own->bytes) != 0;
+    const allocation *other = &self->saved[OTHER_INPUTS];
+    const allocation *own = save(c, self, OWN_INPUTS, other->space);
+    case_cuda(c, allocations_differ(own, other, &self->varies));
     for (size_t set = 0; !self->varies && set < INPUT_SETS; set++) {
         allocation_free(&self->saved[set]);
     }
@@ -36,10 +43,20 @@ static bool vary_if_different(wm_case *c, buffer *self) {
 
 /* ---- From another setup ------------------------------------------------------------------ */
 
+/* Otherwise each change of the values is an upload, which takes far longer than most calls. */
+static bool has_room_on_device(const wm_case *c) {
+    double bytes = 0;
+    for (EACH_BUFFER(each, c)) {
+        bytes += is_of_setup(each) ? INPUT_SETS * buffer_bytes(each) : 0;
+    }
+    return bytes <= MAX_DEVICE_SHARE * c->available[DEVICE_MEMORY];
+}
+
 void variation_keep_values(wm_case *other) {
+    bool has_room = has_room_on_device(other);
     for (EACH_BUFFER(each, other)) {
         if (is_of_setup(each)) {
-            save(other, each, OTHER_INPUTS);
+            save(other, each, OTHER_INPUTS, has_room ? space_of_values(each) : HOST_MEMORY);
         }
     }
 }
@@ -136,8 +153,8 @@ static bool may_be_structure(const value_layout *values, const void *data) {
 static bool alter(wm_case *c, buffer *self) {
     const value_layout *values = &self->members->values;
     bool is_real = element_type_of(values->type)->is_real;
-    const char *own = save(c, self, OWN_INPUTS)->data;
-    char *other = save(c, self, OTHER_INPUTS)->data;
+    const char *own = save(c, self, OWN_INPUTS, HOST_MEMORY)->data;
+    char *other = save(c, self, OTHER_INPUTS, HOST_MEMORY)->data;
     if (!may_be_structure(values, own)) {
         size_t bytes = self->count * values->size;
         size_t shift = is_real && self->count % 2 == 0 ? bytes / 2 : values->size;

@@ -8,7 +8,7 @@
  * other values for it. With `generated`, only those that have a generator count. */
 bool variation_needs_setup(const wm_case *c, bool generated);
 
-/* After a setup with other seeds: keeps its values on the host. */
+/* After a setup with other seeds: keeps its values. */
 void variation_keep_values(wm_case *other);
 
 /* Takes over those values, if `other` declared the same work and left the same state, and any

@@ -110,6 +110,23 @@ static void the_reference_and_the_inputs_may_come_from_the_device(void **state) 
     }
 }
 
+static void input_sets_stay_on_the_device_if_they_take_little_of_it(void **state) {
+    (void)state;
+    expect_exit(0, RUN "large_input/copies");
+    const run *loaded = load_run("r");
+    assert_time(loaded, "large_input/copies/by=step/bytes=262144", 3 * SHORT_NS + SCALE_NS);
+    assert_time(loaded, "large_input/copies/by=step/bytes=1048576", SHORT_NS + SCALE_NS);
+}
+
+static void input_sets_move_to_the_host_for_a_variants_scratch(void **state) {
+    (void)state;
+    expect_exit(0, RUN "large_input/memory_full --axis bytes=2^18");
+    const char *id = "large_input/memory_full/by=step/bytes=262144";
+    const run *loaded = load_run("r");
+    assert_clean(loaded, id);
+    assert_int_equal(case_in(loaded, id)->inputs, INPUTS_SETUP);
+}
+
 static void a_reference_on_the_device_is_guarded(void **state) {
     (void)state;
     expect_exit(1, RUN "on_device/plain --axis by=overrun");
@@ -134,6 +151,8 @@ int main(void) {
         TEST(without_room_for_the_expected_values_the_host_compares),
         TEST(the_expected_values_give_way_to_the_next_variants_scratch),
         TEST(the_reference_and_the_inputs_may_come_from_the_device),
+        TEST(input_sets_stay_on_the_device_if_they_take_little_of_it),
+        TEST(input_sets_move_to_the_host_for_a_variants_scratch),
         TEST(a_reference_on_the_device_is_guarded),
         TEST(without_a_gpu_its_reference_leaves_host_variants_unchecked),
     };

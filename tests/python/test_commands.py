@@ -52,8 +52,8 @@ def test_rounds_are_forked_from_one_import():
 def test_a_run_of_another_method_is_not_resumed():
     write_paced("bench.py")
     python("bench.py", "run", *QUICK, "--out=r")
-    assert run_info("r")["method"] == 3
-    Path("r/run.json").write_text(json.dumps(run_info("r") | {"method": 2}))
+    assert run_info("r")["method"] == 4
+    Path("r/run.json").write_text(json.dumps(run_info("r") | {"method": 3}))
     ended = python("bench.py", "run", "--resume", "--out=r", status=2)
     assert 'a different "method"' in ended.stderr
 

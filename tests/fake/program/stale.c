@@ -111,3 +111,28 @@ WM_SUITE(on_device, .axes = {{"by", "step,variant", "step,variant,overrun"}},
                       {"wrong", wrong},
                       {"cached", cached, allocate_saved},
                       {"host", scale_reference, .host = true}});
+
+static void setup_with_large_input(wm_case *c) {
+    size_t bytes = wm_axis_size(c, "bytes");
+    setup_on_device(c);
+    wm_input(c, "large", WM_U8, bytes);
+    wm_cuda(c, (int)cudaMemset(wm_device(c, "large"), (int)(256 * wm_random(c, 1, 0)), bytes));
+}
+
+/* Its time tells how many copies of the large input the device holds. */
+static void count_copies(wm_case *c) {
+    size_t available = 0;
+    size_t total = 0;
+    wm_cuda(c, (int)cudaMemGetInfo(&available, &total));
+    launch_delay((total - available) / wm_axis_size(c, "bytes") * SHORT_NS, wm_stream(c));
+    launch_scale(c);
+}
+
+static void leave_room_for_one_copy(wm_case *c) {
+    wm_scratch(c, FAKE_MEMORY_BYTES - 2 * wm_axis_size(c, "bytes"));
+}
+
+WM_SUITE(large_input, .axes = {{"by", "step"}, {"bytes", "2^18,2^20"}},
+         .setup = setup_with_large_input, .reference = reference_on_device,
+         .variants = {{"copies", count_copies},
+                      {"memory_full", count_copies, leave_room_for_one_copy}});
