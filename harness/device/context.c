@@ -52,6 +52,10 @@ static int start_context(int index) {
     return device_wait();
 }
 
+void device_initialize(void) {
+    cudaGetDeviceCount(&(int){0});
+}
+
 device_state device_open(int index, problem *reason) {
     /* The runtime gives one error for a missing driver and for an old one. */
     if (dlopen("libcuda.so.1", RTLD_LAZY) == NULL) {

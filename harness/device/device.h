@@ -18,6 +18,9 @@
 
 typedef enum device_state { DEVICE_READY, DEVICE_ABSENT, DEVICE_REFUSED } device_state;
 
+/* The part of device_open that comes before a context. That reports any failure. */
+void device_initialize(void);
+
 /* Unless the GPU is ready, says why in `reason`. It is absent on a machine that has none, and
  * refused where one should work but does not. */
 device_state device_open(int index, problem *reason);

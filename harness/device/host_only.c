@@ -3,6 +3,9 @@
 #include "device/ranges.h"
 #include "support/text.h"
 
+void device_initialize(void) {
+}
+
 device_state device_open(int index, problem *reason) {
     (void)index;
     problem_set(reason, EXIT_LACKING, "no GPU: this program was built without CUDA");

@@ -73,5 +73,10 @@ static bool start_worker(int job_input, int events, pid_t group, pid_t *process,
     return failure == 0 || LACKING(error, "cannot start a worker: %s", strerror(failure));
 }
 
-static const program_interface EXECUTABLE = {find_file, add_command, start_worker, identify};
+static bool forks_workers(void) {
+    return false;
+}
+
+static const program_interface EXECUTABLE = {find_file, add_command, start_worker, forks_workers,
+                                             identify};
 const program_interface *this_program = &EXECUTABLE;

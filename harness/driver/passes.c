@@ -6,6 +6,7 @@
 #include "driver/interrupt.h"
 #include "driver/one_pass.h"
 #include "driver/program.h"
+#include "driver/workers.h"
 #include "results/ptxas.h"
 #include "support/memory.h"
 #include "support/shared_cache.h"
@@ -52,12 +53,7 @@ static void record_spills(session *self) {
     compiled_free(&compiled);
 }
 
-bool session_run(session *self, problem *error) {
-    /* A shard may have no point, and a kill may have come just before the last run.json. */
-    if (session_first_lacking_round(self) < 0) {
-        return session_save(self, error) && session_count(self, error);
-    }
-    shared_cache_create();
+static bool run_lacking_passes(session *self, problem *error) {
     for (int round = session_first_lacking_round(self); round >= 0 && !interrupted();) {
         if (!session_run_pass(self, round, error)) {
             problem unsaved;
@@ -74,5 +70,19 @@ bool session_run(session *self, problem *error) {
         }
         round = session_first_lacking_round(self);
     }
-    return session_count(self, error);
+    return true;
+}
+
+bool session_run(session *self, problem *error) {
+    /* A shard may have no point, and a kill may have come just before the last run.json. */
+    if (session_first_lacking_round(self) < 0) {
+        return session_save(self, error) && session_count(self, error);
+    }
+    shared_cache_create();
+    /* Other workers run the program's own code as they start and exit, which may use the GPU. */
+    self->overlaps_workers = !self->in_process && this_program->forks_workers();
+    bool ok = run_lacking_passes(self, error);
+    self->overlaps_workers = false;
+    workers_wait_for_exit(self);
+    return ok && session_count(self, error);
 }

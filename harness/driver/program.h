@@ -20,6 +20,7 @@ typedef struct program_interface {
     /* Starts a child process in `group`, which reads its job from one descriptor and writes its
      * events to the other. What it prints goes to standard error. */
     bool (*start_worker)(int job, int events, pid_t group, pid_t *process, problem *error);
+    bool (*forks_workers)(void); /* without starting the program again */
     program_identity (*identify)(void);
 } program_interface;
 

@@ -199,20 +199,24 @@ static bool start_interpreter(const char *const *arguments, pid_t group, pid_t *
     return ok && (failure == 0 || LACKING(error, "cannot start a worker: %s", strerror(failure)));
 }
 
+static bool forks_workers(void) {
+    return text_equal(script_workers(), "forked");
+}
+
 static bool start_worker(int job_input, int events, pid_t group, pid_t *process, problem *error) {
     char *input = text_format("%d", job_input);
     char *output = text_format("%d", events);
     const char *const words[] = {WORKER_COMMAND, input, output, NULL};
-    bool ok = text_equal(script_workers(), "forked")
-                  ? fork_in_group(words, STDERR_FILENO, group, process, error)
-                  : start_interpreter(words, group, process, error);
+    bool ok = forks_workers() ? fork_in_group(words, STDERR_FILENO, group, process, error)
+                              : start_interpreter(words, group, process, error);
     free(input);
     free(output);
     return ok;
 }
 
 void script_begin(const wm_script *given) {
-    static const program_interface SCRIPT = {find_file, add_command, start_worker, identify};
+    static const program_interface SCRIPT = {find_file, add_command, start_worker, forks_workers,
+                                             identify};
     script = given;
     checksum = checksum_of_sources();
     text_list_free(&own_descriptors);

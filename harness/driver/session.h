@@ -2,6 +2,7 @@
 #ifndef DRIVER_SESSION_H
 #define DRIVER_SESSION_H
 
+#include "driver/child.h"
 #include "driver/conditions.h"
 #include "driver/progress.h"
 #include "worker/protocol.h"
@@ -26,6 +27,8 @@ typedef struct session {
     conditions conditions;
     bool monitor_tried;
     bool exit_hangs;
+    bool overlaps_workers; /* see driver/workers.h */
+    child exiting;
     double next_save;
 } session;
 

@@ -5,6 +5,7 @@
 
 #include "driver/interrupt.h"
 #include "driver/running_step.h"
+#include "driver/workers.h"
 #include "results/fields.h"
 #include "support/clock.h"
 #include "worker/events.h"
@@ -12,11 +13,8 @@
 
 static const double POLL_SECONDS = 0.2;
 
-/* For opening the GPU, and under a profiler for saving its report. */
+/* For opening the GPU. */
 static const double GRACE_SECONDS = 120;
-
-/* For the exit handlers of a worker that has reported everything. */
-static const double EXIT_SECONDS = 2;
 
 typedef struct supervisor {
     session *session;
@@ -270,27 +268,16 @@ static bool work_here(supervisor *self, problem *error) {
     return line.ok && sound;
 }
 
-/* A program that hangs on exit does so in every worker, so only the first is waited for. */
-static void finish_worker(supervisor *self) {
-    session *owner = self->session;
-    bool waits = self->done && !owner->exit_hangs;
-    double seconds = owner->results->info.profiled_by != NULL ? GRACE_SECONDS : EXIT_SECONDS;
-    if (!child_finish(&self->worker, waits ? seconds : 0) && waits && !interrupted()) {
-        owner->exit_hangs = true;
-        progress_say(&owner->progress,
-                     "a worker did not exit within %g s of its last case; workers are now killed "
-                     "once they have reported",
-                     seconds);
-    }
-}
-
 static bool work_in_child(supervisor *self, problem *error) {
-    read_conditions(self);
-    if (!child_start(&self->worker, self->task, error)) {
+    /* One that is exiting would count as another process on the GPU. */
+    if (!workers_are_exiting(self->session)) {
+        read_conditions(self);
+    }
+    if (!workers_start(self->session, &self->worker, self->task, error)) {
         return false;
     }
     bool ok = listen_to_worker(self, error);
-    finish_worker(self);
+    workers_finish(self->session, &self->worker, self->done);
     return ok && (self->done || interrupted() || charge_fault(self, error));
 }
 

@@ -56,6 +56,7 @@ cJSON *job_to_json(const job *self) {
     json_set_bool(object, "has_rounds", self->has_rounds);
     json_set_text(object, "cache_key", hash_label(self->cache_key).text);
     json_set_number(object, "requests", self->requests);
+    json_set_number(object, "start_event", self->start_event);
     json_set_number(object, "cutoff_ns", self->cutoff_ns);
     json_set_bool(object, "require_gpu", self->require_gpu);
     json_set_bool(object, "measure_ceilings", self->measure_ceilings);
@@ -86,6 +87,7 @@ bool job_from_json(const catalog *suites, const cJSON *object, job *self, run *e
                   .has_rounds = json_true(object, "has_rounds"),
                   .cache_key = strtoull(json_text(object, "cache_key"), NULL, 16),
                   .requests = (int)json_number(object, "requests"),
+                  .start_event = (int)json_number(object, "start_event"),
                   .cutoff_ns = json_number(object, "cutoff_ns"),
                   .require_gpu = json_true(object, "require_gpu"),
                   .measure_sustained = json_true(object, "measure_sustained"),

@@ -41,6 +41,7 @@ typedef struct job {
     bool has_rounds;       /* follow the check pass */
     uint64_t cache_key;    /* tells this program's references from another's */
     int requests;          /* if not 0, a descriptor: see worker/requests.h */
+    int start_event;       /* if not 0, an eventfd to wait for: see driver/workers.h */
     double cutoff_ns;      /* if above 0, sampling ends once the first few samples all exceed it */
     plan cases;
     const run *earlier; /* what is known of them */

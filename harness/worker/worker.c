@@ -1,9 +1,11 @@
 #include "worker/worker.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -161,7 +163,19 @@ static bool run_points(worker_state *worker, bool traced_ones, problem *reason) 
     return true;
 }
 
+static void wait_for_start(const job *task) {
+    if (has_case(task, may_use_gpu)) {
+        device_initialize();
+    }
+    while (eventfd_read(task->start_event, &(eventfd_t){0}) != 0 && errno == EINTR) {
+    }
+    close(task->start_event);
+}
+
 bool worker_do_job(const job *task) {
+    if (task->start_event != 0) {
+        wait_for_start(task);
+    }
     char *name = task->pass == PASS_CHECK ? text_copy("warpmark check")
                                           : text_format("warpmark round %d", task->round);
     range_name_thread(name);

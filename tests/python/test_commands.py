@@ -49,6 +49,45 @@ def test_rounds_are_forked_from_one_import():
     assert ", numpy " in run_info("r")["frameworks"]
 
 
+SLOW_EXIT = """
+import sys
+def log(event):
+    with open("events", "a") as events:
+        print(event, file=events)
+
+def forks():
+    return open("events").read().count("fork")
+
+class Stream:
+    def __init__(self):
+        self.worker = forks()
+
+    def flush(self):  # as its worker exits
+        end = time.monotonic() + 1.5
+        while forks() == self.worker < 3 and time.monotonic() < end:
+            time.sleep(0.01)
+        time.sleep(0.1)
+        log("exit")
+
+def inputs():
+    if not isinstance(sys.stdout, Stream):
+        sys.stdout = Stream()
+        log("inputs")
+
+os.register_at_fork(after_in_child=lambda: log("fork"))
+suite = warpmark.Suite("s")
+suite.inputs(inputs)
+suite.variant(lambda: None, name="v", host=True)
+"""
+
+
+def test_a_worker_is_forked_while_the_last_one_exits_and_then_waits_for_it():
+    write_script("bench.py", SLOW_EXIT)
+    python("bench.py", "run", *QUICK, "--out=r")
+    events = Path("events").read_text().split()
+    assert events == ["fork", *["inputs", "fork", "exit"] * 2, "inputs", "exit"]
+
+
 def test_a_run_of_another_method_is_not_resumed():
     write_paced("bench.py")
     python("bench.py", "run", *QUICK, "--out=r")
