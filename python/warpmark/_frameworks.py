@@ -29,7 +29,7 @@ class Framework:
 
     @property
     def module(self) -> Any:
-        return importlib.import_module(self.name)
+        return sys.modules.get(self.name) or importlib.import_module(self.name)
 
     def owns(self, value: Any) -> bool:
         return hasattr(value, "__dlpack__") and not isinstance(value, type)

@@ -2,6 +2,7 @@
 
 import faulthandler
 import gc
+import importlib
 import os
 import signal
 import sys
@@ -56,8 +57,10 @@ def fork() -> int:
         return -1
 
 
-def hash_triton() -> None:
-    """Each process that launches a Triton kernel would otherwise hash all of Triton first."""
+def prepare_for_workers() -> None:
+    """Each would otherwise import NumPy's generators to seed them, and hash all of Triton."""
+    if sys.modules.get("numpy") is not None:
+        importlib.import_module("numpy.random")
     key = getattr(sys.modules.get("triton.runtime.cache"), "triton_key", None)
     if key is not None:
         key()
@@ -87,7 +90,7 @@ def run_command(script: Script | None, words: Sequence[str]) -> int:
         declare(each)
     library().wm_script_set_cupti(_modules.find_cupti())
     if words and words[0] in ("run", "tune", "serve"):
-        hash_triton()
+        prepare_for_workers()
     sources = _modules.users_files() | ({os.path.realpath(script.path)} if script else set())
     described = _engine.Script(
         os.fsencode(os.path.abspath(script.path)) if script else None,
