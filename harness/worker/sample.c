@@ -27,7 +27,8 @@ static const double SMALL_CHANGE_BYTES = 16384;
 /* What verifying does to the L2 cache is worth under 1% of a longer call. */
 static const double CACHE_BOUND_CALL_NS = 5e6;
 
-/* A script's results are verified in a copy, which takes this many calls to leave the L2 cache. */
+/* A cache takes about this many calls to recover from a copy: L2 from that of a script's results,
+ * in which they are verified, and a CPU's last level from that of a host variant's inputs. */
 enum { CALLS_AFTER_COPY = 8 };
 
 typedef struct sampler {
@@ -36,7 +37,7 @@ typedef struct sampler {
     int64_t calls; /* that were timed */
     bool changes_inputs;
     bool changes_every_sample;
-    int warming_calls; /* untimed, between each verification and the next sample */
+    int warming_calls; /* untimed, before each sample, or on the host before each batch */
 } sampler;
 
 static void call_untimed(sampler *self) {
@@ -61,17 +62,18 @@ static void begin_sample(sampler *self, bool first_of_batch) {
     wm_case *c = self->c;
     bool changes =
         self->changes_inputs && (self->changes_every_sample || (first_of_batch && self->calls > 0));
+    int warming_calls = c->space == DEVICE_MEMORY || first_of_batch ? self->warming_calls : 0;
     if (changes) {
         call_and_verify(self, OTHER_INPUTS);
         inputs_load(c, OWN_INPUTS);
     }
-    if (changes && self->warming_calls > 0) {
+    if (changes && warming_calls > 0) {
         call_and_verify(self, OWN_INPUTS);
     }
-    for (int i = 0; i < self->warming_calls; i++) {
+    for (int i = 0; i < warming_calls; i++) {
         call_untimed(self);
     }
-    if (changes && self->warming_calls == 0) {
+    if (changes && warming_calls == 0) {
         outputs_poison(c, POISON);
     } else if (case_can_judge(c)) {
         outputs_poison_for_sample(c);
@@ -187,22 +189,41 @@ static bool keeps_buffer_on_host(const wm_case *c) {
     return any;
 }
 
+static bool has_hot_cache(const wm_case *c) {
+    return c->space == DEVICE_MEMORY && c->worker->job->options.cache == CACHE_HOT;
+}
+
+/* The CPU's caches are never emptied, and slow down a transfer to lines that they hold. */
+static bool is_transfer(const wm_case *c) {
+    return c->space == DEVICE_MEMORY && keeps_buffer_on_host(c);
+}
+
+static bool is_small_change(const wm_case *c) {
+    return inputs_copied_bytes(c) <= SMALL_CHANGE_BYTES;
+}
+
+static int count_warming_calls(const wm_case *c, double call_ns) {
+    if (call_ns >= CACHE_BOUND_CALL_NS) {
+        return 0;
+    }
+    bool copies_inputs =
+        c->space == HOST_MEMORY && c->variant.changes_inputs && !is_small_change(c);
+    bool copies_results = has_hot_cache(c) && c->suite->declared->is_python;
+    if ((copies_inputs || copies_results) && call_ns < SHORT_CALL_NS) {
+        return CALLS_AFTER_COPY;
+    }
+    return copies_inputs || has_hot_cache(c) || is_transfer(c) ? 1 : 0;
+}
+
 /* Under a profiler, untimed calls would be mistaken for timed ones. */
 static sampler sampler_for(wm_case *c, double call_ns) {
-    bool is_hot = c->space == DEVICE_MEMORY && c->worker->job->options.cache == CACHE_HOT;
-    /* The CPU's caches are never emptied, and slow down a transfer to lines that they hold. */
-    bool is_transfer = c->space == DEVICE_MEMORY && keeps_buffer_on_host(c);
     bool adds_calls = case_can_judge(c) && !c->worker->profiled;
-    bool warms_cache = adds_calls && (is_hot || is_transfer) && call_ns < CACHE_BOUND_CALL_NS;
-    bool copies_results = is_hot && c->suite->declared->is_python;
     return (sampler){.c = c,
                      .gpu = {c, .gated = c->variant.result.metric == METRIC_GPU && !c->at->ungated},
                      .changes_inputs = adds_calls && c->variant.changes_inputs,
-                     .changes_every_sample = !is_hot && !is_transfer && call_ns < SHORT_CALL_NS &&
-                                             inputs_copied_bytes(c) <= SMALL_CHANGE_BYTES,
-                     .warming_calls = !warms_cache                                ? 0
-                                      : copies_results && call_ns < SHORT_CALL_NS ? CALLS_AFTER_COPY
-                                                                                  : 1};
+                     .changes_every_sample = !has_hot_cache(c) && !is_transfer(c) &&
+                                             call_ns < SHORT_CALL_NS && is_small_change(c),
+                     .warming_calls = adds_calls ? count_warming_calls(c, call_ns) : 0};
 }
 
 static void measure(wm_case *c, double call_ns) {

@@ -83,6 +83,14 @@ static void one_slow_warm_up_call_leaves_the_untimed_calls_between_samples(void 
     }
 }
 
+static void a_host_variant_is_warmed_up_again_after_its_inputs_change(void **state) {
+    (void)state;
+    expect_exit(0, RUN "cached --cache cold");
+    const run *loaded = load_run("r");
+    assert_time(loaded, "cached/host", LONG_NS);
+    assert_near(case_in(loaded, "cached/host")->samples_taken, 10, 0);
+}
+
 static void a_call_longer_than_the_budget_is_warmed_up_once(void **state) {
     (void)state;
     expect_exit(0, RUN "delayed/long/call=0");
@@ -136,6 +144,7 @@ int main(void) {
         TEST(events_count_work_that_cupti_does_not_see),
         TEST(sampling_ends_at_a_stable_median_or_at_the_budget),
         TEST(one_slow_warm_up_call_leaves_the_untimed_calls_between_samples),
+        TEST(a_host_variant_is_warmed_up_again_after_its_inputs_change),
         TEST(a_call_longer_than_the_budget_is_warmed_up_once),
         TEST(ceilings_are_measured_and_bound_each_case),
         TEST(ceilings_that_cannot_be_measured_are_unknown),

@@ -56,6 +56,26 @@ static void on_host(wm_case *c) {
 WM_SUITE(waited, .metric = WM_METRIC_WALL, SCALE_STEPS,
          .variants = {{"plain", launch_scale}, {"host", on_host, .host = true}});
 
+static void setup_with_table(wm_case *c) {
+    scale_setup(c);
+    wm_input_uniform(c, "table", WM_F32, 8 * (size_t)COUNT, 1, 2);
+}
+
+/* As if its inputs came back into the CPU's caches over the first calls after each change. */
+static void on_host_with_cache(wm_case *c) {
+    struct cache {
+        float first;
+        int calls;
+    } *cache = wm_variant_state(c, sizeof *cache);
+    float first = *(const float *)wm_host(c, "table");
+    *cache = (struct cache){first, first == cache->first ? cache->calls + 1 : 0};
+    fake_host_work(cache->calls < 8 ? LONG_NS : 0);
+    on_host(c);
+}
+
+WM_SUITE(cached, .metric = WM_METRIC_WALL, .setup = setup_with_table, .reference = scale_reference,
+         .variants = {{"plain", launch_scale}, {"host", on_host_with_cache, .host = true}});
+
 typedef struct side_stream {
     cudaStream_t stream;
     cudaEvent_t forked;
