@@ -1,10 +1,10 @@
 #include "ab/rounds.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "ab/selection.h"
 #include "ab/verdicts.h"
+#include "driver/progress.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -63,12 +63,12 @@ void race_note_programs_without_cases(ab_race *race, const invocation *invocatio
 
 /* The first pair also checks the cases, and so says little about the others. */
 static void show_progress(const char *stage, int round, int rounds, double seconds_since_first) {
-    fprintf(stderr, "%s: pair %d of %d", stage, round, rounds);
+    char *line = text_format("%s: pair %d of %d", stage, round, rounds);
     if (round > 2) {
-        fprintf(stderr, ", about %.0f s left",
-                ceil(seconds_since_first / (round - 2) * (rounds - round + 1)));
+        append_time_left(&line, seconds_since_first / (round - 2) * (rounds - round + 1));
     }
-    fputc('\n', stderr);
+    fprintf(stderr, "%s\n", line);
+    free(line);
 }
 
 bool rounds_take(const ab_race *race, const invocation *invocations, int rounds, const char *stage,

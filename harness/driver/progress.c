@@ -26,12 +26,11 @@ static char *pass_name(const progress *self) {
                               : text_format("round %d of %d", self->round, self->rounds);
 }
 
-static void append_time_left(char **line, const progress *self) {
-    double seconds = ceil(seconds_left(self));
-    if (seconds >= 120) {
+void append_time_left(char **line, double seconds) {
+    if (isfinite(seconds) && seconds >= 120) {
         text_append(line, ", ", "about %.0f min left", seconds / 60);
-    } else if (seconds > 0) {
-        text_append(line, ", ", "about %.0f s left", seconds);
+    } else if (isfinite(seconds) && seconds > 0) {
+        text_append(line, ", ", "about %.0f s left", ceil(seconds));
     }
 }
 
@@ -48,7 +47,7 @@ void progress_begin_pass(progress *self, int round, int rounds, size_t cases) {
     if (!self->on_terminal) {
         char *line = pass_name(self);
         text_append(&line, ": ", "%zu case%s", cases, cases == 1 ? "" : "s");
-        append_time_left(&line, self);
+        append_time_left(&line, seconds_left(self));
         progress_say(self, "%s", line);
         free(line);
     }
@@ -72,7 +71,7 @@ void progress_show(progress *self, const char *activity) {
     self->drawn = clock_seconds();
     char *line = pass_name(self);
     text_append(&line, ": ", "%zu of %zu", self->done, self->total);
-    append_time_left(&line, self);
+    append_time_left(&line, seconds_left(self));
     text_append(&line, "  ", "%s", activity);
     draw(line);
     free(line);

@@ -27,6 +27,9 @@ void progress_show(progress *self, const char *activity);
 /* The same with another text. Off a terminal it prints a line every few seconds. */
 void progress_show_text(progress *self, const char *text);
 
+/* Such as ", about 9 s left". It adds nothing unless the time is known, and above 0. */
+void append_time_left(char **line, double seconds);
+
 /* A line that stays. */
 void progress_say(progress *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

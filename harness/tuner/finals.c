@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "driver/interrupt.h"
+#include "support/clock.h"
 #include "support/memory.h"
 #include "worker/order.h"
 
@@ -197,18 +198,33 @@ static bool time_point(point_finals *self, problem *error) {
     return ok;
 }
 
+static void say_points_timed(tuning *self, size_t timed, double seconds) {
+    size_t left = self->points.count - timed;
+    if (left > 0 && !interrupted()) {
+        char *line = text_format("timed %zu of %zu points", timed, self->points.count);
+        append_time_left(&line, seconds * (double)left / (double)timed);
+        progress_say(&self->progress, "%s", line);
+        free(line);
+    }
+}
+
 bool time_finalists(tuning *self, problem *error) {
     if (!interrupted()) {
         progress_say(&self->progress, "timing the leaders again, at %zu point%s",
                      self->points.count, self->points.count == 1 ? "" : "s");
     }
     bool ok = true;
+    double start = clock_seconds();
+    size_t timed = 0;
     for (tuned_case *first = self->cases; ok && first < self->cases + self->count;) {
         point_finals finals = {self, first, first + first->at->variants.count,
                                .ungated = first->at->ungated};
         ok = time_point(&finals, error);
         free(finals.entrants);
         first = finals.end;
+        if (ok) {
+            say_points_timed(self, ++timed, clock_seconds() - start);
+        }
     }
     trial_worker_stop(&self->worker);
     return ok;

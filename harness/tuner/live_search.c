@@ -200,8 +200,10 @@ static void show_progress(const trial_loop *self) {
     double planned = fmin(self->owner->budget.trials > 0 ? (double)self->owner->budget.trials : NAN,
                           tuning_search_size(subject->search));
     double done = (double)subject->searched;
-    double left =
-        fmin((planned - done) * subject->seconds / done, self->allowed_seconds - subject->seconds);
+    /* The first trial also starts the worker, and sets the point up. */
+    double trial_seconds =
+        done > 1 ? (subject->seconds - subject->trials[0].seconds) / (done - 1) : NAN;
+    double left = fmin((planned - done) * trial_seconds, self->allowed_seconds - subject->seconds);
     char *line = text_format("trial %zu", subject->trial_count);
     if (self->listed == NULL && !isnan(planned)) {
         text_append(&line, " ", "of %.0f", planned);
@@ -210,9 +212,7 @@ static void show_progress(const trial_loop *self) {
     if (!isnan(case_least_trial_ns(subject))) {
         text_append(&line, ", ", "best %s", time_label(case_least_trial_ns(subject)).text);
     }
-    if (self->listed == NULL && isfinite(left) && left > 0) {
-        text_append(&line, ", ", "about %.0f s left", ceil(left));
-    }
+    append_time_left(&line, self->listed == NULL ? left : NAN);
     text_append(&line, "  ", "%s", subject->checked->id);
     progress_show_text(&self->owner->progress, line);
     free(line);

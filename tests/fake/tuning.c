@@ -60,7 +60,8 @@ static void a_model_finds_the_optimum_of_a_large_space(void **state) {
 /* No point's leaders come near the compromise, whose worst ratio is 1.27. */
 static void one_configuration_for_all_points_is_searched_for(void **state) {
     (void)state;
-    expect_exit(0, TUNE "tune_wide --axis mirrored=0,1");
+    const char *progress = expect_exit(0, TUNE "tune_wide --axis mirrored=0,1").errors;
+    assert_contains(progress, "timed 1 of 2 points, about ");
     const cJSON *found = load_json("t/summary.json");
     assert_near(json_number(found, "trials"), 400, 0);
     assert_in_range(json_number(row_of(found, "cases", 0), "extra_trials"), 1, 100);
