@@ -25,20 +25,32 @@ static thread_variant variant_of(per_thread_search *search) {
                                                 : thread_variant::in_registers;
 }
 
-enum class method { by_thread, by_tiles, by_tree, by_filter };
+double estimate_microseconds(const wmk_knn_job &job, method candidate) {
+    cost_model cost(job);
+    double all_points = static_cast<double>(job.batch) * static_cast<double>(job.points);
+    bool can_prune = job.dims <= MAX_TREE_DIMS && job.points >= 128 && all_points < MAX_TREE_ROWS;
+    switch (candidate) {
+    case method::by_thread:
+        return cost.by_thread(variant_of(best_per_thread_search(job)));
+    case method::by_tree:
+        return can_prune ? cost.by_tree() : INFINITY;
+    case method::by_filter:
+        return can_prune ? INFINITY : cost.by_filter();
+    default:
+        return cost.by_tiles();
+    }
+}
 
-static method choose_method(const wmk_knn_job &job) {
+method choose_method(const wmk_knn_job &job) {
     /* The tiled method uses 32 bits to index the floats of a tile. */
     if (job.points > MAX_INDEXED_POINTS || job.dims >= 1 << 23) {
         return method::by_thread;
     }
-    cost_model cost(job);
-    double all_points = static_cast<double>(job.batch) * static_cast<double>(job.points);
-    bool can_prune = job.dims <= MAX_TREE_DIMS && job.points >= 128 && all_points < MAX_TREE_ROWS;
-    double tree = can_prune ? cost.by_tree() : INFINITY;
-    double tiles = cost.by_tiles();
-    double thread = cost.by_thread(variant_of(best_per_thread_search(job)));
-    if (cost.by_filter() < std::min({tree, tiles, thread}) && !can_prune && can_filter(job)) {
+    double tree = estimate_microseconds(job, method::by_tree);
+    double tiles = estimate_microseconds(job, method::by_tiles);
+    double thread = estimate_microseconds(job, method::by_thread);
+    double filter = estimate_microseconds(job, method::by_filter);
+    if (filter < std::min({tree, tiles, thread}) && can_filter(job)) {
         return method::by_filter;
     }
     if (thread < std::min(tree, tiles)) {
@@ -47,9 +59,8 @@ static method choose_method(const wmk_knn_job &job) {
     return tree < tiles ? method::by_tree : method::by_tiles;
 }
 
-static int search(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
-                  cudaStream_t stream) {
-    method chosen = choose_method(job);
+int search_by(method chosen, const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
+              cudaStream_t stream) {
     if (chosen == method::by_thread) {
         return launch ? best_per_thread_search(job)(&job, stream) : 0;
     }
@@ -63,7 +74,7 @@ static int search(const wmk_knn_job &job, scratch_allocator &scratch, bool launc
 
 int wmk_knn_tuned(const wmk_knn_job *job, void *scratch, size_t *scratch_bytes, wmk_stream stream) {
     auto search = [&](wmk::scratch_allocator &from, bool launch) {
-        return wmk::search(*job, from, launch, stream);
+        return wmk::search_by(wmk::choose_method(*job), *job, from, launch, stream);
     };
     return wmk::search_in_scratch(*job, scratch, scratch_bytes, search);
 }

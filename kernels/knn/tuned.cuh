@@ -23,4 +23,14 @@ bool can_filter(const wmk_knn_job &job);
 int search_filtered(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
                     cudaStream_t stream);
 
+enum class method { by_thread, by_tiles, by_tree, by_filter };
+
+/* By cost_model.cuh. It is infinite for a method that does not cover the shape. */
+double estimate_microseconds(const wmk_knn_job &job, method candidate);
+
+method choose_method(const wmk_knn_job &job);
+
+int search_by(method chosen, const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
+              cudaStream_t stream);
+
 } // namespace wmk
