@@ -6,16 +6,16 @@
 
 namespace wmk {
 
-template <unsigned BLOCK>
-__device__ uint64_t sort_in_block(uint64_t key) {
-    __shared__ uint64_t keys[2][BLOCK];
+template <unsigned BLOCK, class Key>
+__device__ Key sort_in_block(Key key) {
+    __shared__ Key keys[2][BLOCK];
     int buffer = 0;
 #pragma unroll
     for (unsigned run = 2; run <= BLOCK; run *= 2) {
 #pragma unroll
         for (unsigned distance = run / 2; distance > 0; distance /= 2) {
             unsigned partner = distance == run / 2 ? run - 1 : distance;
-            uint64_t other = 0;
+            Key other = 0;
             if (distance < WARP_SIZE) {
                 other = __shfl_xor_sync(FULL_MASK, key, static_cast<int>(partner));
             } else {

@@ -3,22 +3,28 @@
 #include "knn/block_sort.cuh"
 #include "knn/curve_order.cuh"
 #include "knn/hilbert.cuh"
+#include "knn/sample_bounds.cuh"
 
 namespace wmk {
 
-/* Sorts a block's points along a Hilbert curve over their own bounding box, and returns the index
- * of the point that this thread now holds. Valid points stay in front. */
-__device__ inline uint32_t sort_branch(float4 point, bool valid, uint64_t dims) {
-    constexpr int CURVE_BITS = 30;
-    int bits = min_of(CURVE_BITS / static_cast<int>(dims), MAX_COORDINATE_BITS);
-    box bounds = block_union(warp_union(box_of(point, valid)));
+/* Sorts the points of a block's first `count` threads along a Hilbert curve over the bounds of
+ * their bulk, and returns the point that this thread now holds. Outliers come last. They keep their
+ * order, as the points of one cell do. */
+__device__ inline float4 sort_branch(float4 point, uint32_t count, uint64_t dims) {
+    constexpr int CURVE_BITS = 21; /* so that a key with a thread's index takes one shuffle */
+    __shared__ float4 unsorted[BRANCH_POINTS];
+    unsorted[threadIdx.x] = point;
+    __syncthreads();
+    bool is_in_bulk =
+        !is_outlier(point, unsorted[sampled_row(threadIdx.x, count)]) && threadIdx.x < count;
+    box bounds = block_union(warp_union(box_of(point, is_in_bulk)));
     if (longest_side(bounds) == 0) {
-        __syncthreads();                 /* before the caller's next union */
-        return __float_as_uint(point.w); /* all are copies of one point */
+        __syncthreads(); /* before the caller's next union */
+        return point;    /* the bulk are copies of one point */
     }
-    uint64_t cell = cell_in<uint32_t>(bounds, point, dims, bits);
-    return static_cast<uint32_t>(
-        sort_in_block<BRANCH_POINTS>(valid ? cell << 32 | __float_as_uint(point.w) : UINT64_MAX));
+    auto cell = cell_in<uint32_t>(bounds, point, dims, CURVE_BITS / static_cast<int>(dims));
+    uint32_t key = (is_in_bulk ? cell : 1U << CURVE_BITS) * BRANCH_POINTS + threadIdx.x;
+    return unsorted[sort_in_block<BRANCH_POINTS>(key) % BRANCH_POINTS];
 }
 
 /* Each warp computes a leaf's box, and each block the box of a branch of 32 leaves. A cloud that
@@ -31,15 +37,16 @@ __global__ void __launch_bounds__(BRANCH_POINTS) knn_box_points(wmk_knn_job job,
     float4 *points = tree.points + cloud * job.points;
     bool unordered = tree.counts[1] == 1;
     bool needs_sort = tree.needs_sort != nullptr && tree.needs_sort[blockIdx.x] != 0;
-    bool valid = position < valid_rows(job.point_lengths, cloud, job.points);
+    uint64_t count = valid_rows(job.point_lengths, cloud, job.points);
+    bool valid = position < count;
     float4 point = {};
     if (valid) {
         point = unordered ? tree_point(cloud_values, position, job.dims) : points[position];
     }
-    if (unordered || needs_sort) {
-        uint32_t index = sort_branch(point, valid, job.dims);
+    if (uint64_t first = position - threadIdx.x; (unordered || needs_sort) && first < count) {
+        auto own_count = static_cast<uint32_t>(min_of<uint64_t>(count - first, BRANCH_POINTS));
+        point = sort_branch(point, own_count, job.dims);
         if (valid) {
-            point = tree_point(cloud_values, index, job.dims);
             points[position] = point;
         }
     }
@@ -64,7 +71,7 @@ __global__ void knn_box_boxes(const box *children, uint32_t child_count, box *bo
     }
 }
 
-int build_tree(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
+int build_tree(const wmk_knn_job &job, const wmk_knn_tree_options &options, box_tree &tree,
                scratch_allocator &scratch, bool launch, cudaStream_t stream) {
     tree.points = scratch.allocate<float4>(job.batch * job.points);
     for (int level = 0; level < TREE_LEVELS; level++) {
@@ -72,9 +79,10 @@ int build_tree(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
         tree.boxes[level] = scratch.allocate<box>(job.batch * tree.counts[level]);
     }
     if (tree.counts[1] > 1) {
-        bool is_counting_sort = order == WMK_COARSE_ORDER || order == WMK_SAMPLED_ORDER;
+        bool is_counting_sort =
+            options.order == WMK_COARSE_ORDER || options.order == WMK_SAMPLED_ORDER;
         auto *order_points = is_counting_sort ? order_by_counting : order_by_radix;
-        WMK_TRY(order_points(job, order, tree, scratch, launch, stream));
+        WMK_TRY(order_points(job, options, tree, scratch, launch, stream));
     }
     if (!launch) {
         return 0;

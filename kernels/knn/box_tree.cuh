@@ -46,7 +46,7 @@ __device__ inline float4 tree_point(const float *cloud_values, uint64_t index, u
 }
 
 /* If `launch` is false, it only allocates its arrays from `scratch`. */
-int build_tree(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
+int build_tree(const wmk_knn_job &job, const wmk_knn_tree_options &options, box_tree &tree,
                scratch_allocator &scratch, bool launch, cudaStream_t stream);
 
 } // namespace wmk

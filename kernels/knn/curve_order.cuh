@@ -38,9 +38,9 @@ inline unsigned point_blocks(const wmk_knn_job &job) {
 }
 
 /* If `launch` is false, these two only allocate their arrays from `scratch`. */
-int order_by_counting(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
+int order_by_counting(const wmk_knn_job &job, const wmk_knn_tree_options &options, box_tree &tree,
                       scratch_allocator &scratch, bool launch, cudaStream_t stream);
-int order_by_radix(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
+int order_by_radix(const wmk_knn_job &job, const wmk_knn_tree_options &options, box_tree &tree,
                    scratch_allocator &scratch, bool launch, cudaStream_t stream);
 
 } // namespace wmk

@@ -28,8 +28,9 @@ struct cell_sort {
     int bits;       /* per coordinate of the grid */
     uint64_t cells; /* per cloud */
     bool is_always_sampled;
-    cloud_cells *clouds; /* null if all clouds get the grid */
-    uint32_t *starts;    /* each cell's count, and after the scan its start */
+    uint32_t *split_clouds; /* see tree.h */
+    cloud_cells *clouds;    /* null if all clouds get the grid */
+    uint32_t *starts;       /* each cell's count, and after the scan its start */
     placement *placements;
 
     __device__ void count(const thread_point &own, curve_cell cell) const {
@@ -97,6 +98,9 @@ __global__ void __launch_bounds__(BUCKETS)
     if (threadIdx.x == 0) {
         cloud.bounds = bounds;
         cloud.has_splitters = has_splitters;
+        if (has_splitters && sort.split_clouds != nullptr) {
+            atomicAdd(sort.split_clouds, 1);
+        }
     }
 }
 
@@ -139,7 +143,9 @@ __global__ void knn_place_points(wmk_knn_job job, cell_sort sort, box_tree tree)
         uint32_t position = starts[place.cell] - starts[0] + place.rank;
         tree.points[own.cloud * job.points + position] =
             tree_point(own.cloud_values, own.point, job.dims);
-        if (place.rank >= MAX_UNSORTED_CELL_POINTS || (place.is_tied != 0 && place.rank == 0)) {
+        /* One point per leaf is enough, and stores to one flag wait for each other. */
+        bool is_unordered = place.rank >= MAX_UNSORTED_CELL_POINTS || place.is_tied != 0;
+        if (is_unordered && position % WARP_SIZE == 0) {
             tree.needs_sort[own.cloud * tree.counts[1] + position / BRANCH_POINTS] = 1;
         }
     }
@@ -164,14 +170,14 @@ static int count_cells(const wmk_knn_job &job, const cell_sort &sort, uint64_t c
 }
 
 /* Uses between a quarter of a cell and two cells per point. */
-int order_by_counting(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
+int order_by_counting(const wmk_knn_job &job, const wmk_knn_tree_options &options, box_tree &tree,
                       scratch_allocator &scratch, bool launch, cudaStream_t stream) {
-    cell_sort sort = {1, 0, order == WMK_SAMPLED_ORDER};
+    cell_sort sort = {1, 0, options.order == WMK_SAMPLED_ORDER, options.split_clouds};
     while ((sort.bits + 1) * job.dims <= MAX_COORDINATE_BITS &&
            uint64_t{1} << ((sort.bits + 1) * job.dims) <= 2 * job.points) {
         sort.bits++;
     }
-    bool may_split = may_need_splitters(job, order);
+    bool may_split = may_need_splitters(job, options.order);
     sort.cells = max_of<uint64_t>(uint64_t{1} << (sort.bits * job.dims), may_split ? BUCKETS : 1);
     auto all_cells = static_cast<int>(job.batch * sort.cells);
     uint64_t cleared_vectors = ceil_div(all_cells + job.batch * tree.counts[1], 4);

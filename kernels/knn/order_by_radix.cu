@@ -64,9 +64,9 @@ static bool searches_itself(const wmk_knn_job &job) {
 }
 
 /* The scratch memory does not depend on the job's pointers, which a caller may set only later. */
-int order_by_radix(const wmk_knn_job &job, wmk_tree_order order, box_tree &tree,
+int order_by_radix(const wmk_knn_job &job, const wmk_knn_tree_options &options, box_tree &tree,
                    scratch_allocator &scratch, bool launch, cudaStream_t stream) {
-    uint64_t queries = order == WMK_FINE_ORDER_WITH_QUERIES ? job.queries : 0;
+    uint64_t queries = options.order == WMK_FINE_ORDER_WITH_QUERIES ? job.queries : 0;
     auto *sorted_queries = scratch.allocate<float4>(job.batch * queries);
     auto *bounds = scratch.allocate<box>(job.batch);
     radix_sorter<uint64_t> sorter;

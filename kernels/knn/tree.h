@@ -18,6 +18,8 @@ typedef struct wmk_knn_tree_options {
     bool by_packet; /* needs ordered queries, over 1,024 points, and k up to 96 */
     /* If not NULL, gets the number of packets that were left to one warp per query. */
     uint32_t *unfinished_packets;
+    /* If not NULL, is increased by the number of clouds that get the sampled order. */
+    uint32_t *split_clouds;
 } wmk_knn_tree_options;
 
 /* Is called as wmk_knn_tuned is, with at least one point, of up to three dimensions. */

@@ -20,18 +20,18 @@ static bool suits_packets(const wmk_knn_job &job) {
 /* One warp per query also gains from ordered queries, once the points no longer fit in L2. */
 static wmk_knn_tree_options choose_options(const wmk_knn_job &job) {
     if (!is_long_search(job)) {
-        return {WMK_COARSE_ORDER, false, nullptr};
+        return {WMK_COARSE_ORDER, false};
     }
     bool orders_queries =
         job.batch * job.queries < MAX_TREE_ROWS && (suits_packets(job) || job.points > 1 << 20);
     return {orders_queries ? WMK_FINE_ORDER_WITH_QUERIES : WMK_FINE_ORDER,
-            orders_queries && suits_packets(job), nullptr};
+            orders_queries && suits_packets(job)};
 }
 
 static int search_with(const wmk_knn_job &job, const wmk_knn_tree_options &options,
                        scratch_allocator &scratch, bool launch, cudaStream_t stream) {
     box_tree tree = {};
-    WMK_TRY(build_tree(job, options.order, tree, scratch, launch, stream));
+    WMK_TRY(build_tree(job, options, tree, scratch, launch, stream));
     return options.by_packet
                ? search_by_packet(job, tree, options.unfinished_packets, scratch, launch, stream)
                : search_by_warp(job, tree, scratch, launch, stream);

@@ -32,20 +32,25 @@ static wmk_knn_job with_values(wmk_knn_job job, const char *spread) {
     return job;
 }
 
-/* Returns the number of unfinished packets. */
-static uint32_t search(wmk_knn_job host, wmk_knn_tree_options options) {
+typedef struct search_counts {
+    uint32_t unfinished_packets;
+    uint32_t split_clouds;
+} search_counts;
+
+static search_counts search(wmk_knn_job host, wmk_knn_tree_options options) {
     wmk_knn_job job = solve_and_upload(&host);
     job.query_values = host.query_values == host.point_values ? job.point_values : job.query_values;
     allocate_results(&job);
-    uint32_t unfinished = 0;
-    options.unfinished_packets = upload(&unfinished, sizeof unfinished);
+    search_counts *on_gpu = upload(&(search_counts){0}, sizeof *on_gpu);
+    options.unfinished_packets = &on_gpu->unfinished_packets;
+    options.split_clouds = &on_gpu->split_clouds;
     size_t bytes = 0;
     assert_cuda(wmk_knn_tree(&job, options, NULL, &bytes, NULL));
     assert_cuda(wmk_knn_tree(&job, options, on_device(bytes), &bytes, NULL));
     assert_neighbors(options.by_packet ? "by packet" : "by warp", &host, &job);
-    unfinished = *(uint32_t *)download(options.unfinished_packets, sizeof unfinished);
+    search_counts counts = *(search_counts *)download(on_gpu, sizeof *on_gpu);
     free_device_memory();
-    return unfinished;
+    return counts;
 }
 
 static void add_special_values(const float *values, size_t count) {
@@ -109,7 +114,7 @@ static void a_cloud_may_search_itself(void **state) {
     (void)state;
     wmk_knn_job job = with_values((wmk_knn_job){1, 1100, 1100, 3, 3, 2}, "sphere");
     job.query_values = job.point_values;
-    assert_int_equal(search(job, BY_PACKET), 0);
+    assert_int_equal(search(job, BY_PACKET).unfinished_packets, 0);
 }
 
 /* Squared distances of about 2^-140 are subnormal, and exact because the lattice is. */
@@ -126,7 +131,9 @@ static void tiny_and_tied_distances(void **state) {
 static void distant_queries_are_left_to_one_warp_each(void **state) {
     (void)state;
     assert_int_equal(
-        search(with_values((wmk_knn_job){1, 31, 40009, 3, 32, 2}, "uniform"), BY_PACKET), 1);
+        search(with_values((wmk_knn_job){1, 31, 40009, 3, 32, 2}, "uniform"), BY_PACKET)
+            .unfinished_packets,
+        1);
 }
 
 /* Of 128. A packet that spans a jump of the curve is meant to be given up. */
@@ -138,7 +145,7 @@ static void large_clouds_of_any_spread_suit_packets(void **state) {
                                    "offset",  "sphere",    "lidar",      "lidar_scan"};
     for (size_t i = 0; i < LENGTH(spreads); i++) {
         wmk_knn_job job = with_values((wmk_knn_job){1, 4096, 16384, 3, 8, 2}, spreads[i]);
-        assert_in_range(search(job, BY_PACKET), 0, MAX_UNFINISHED);
+        assert_in_range(search(job, BY_PACKET).unfinished_packets, 0, MAX_UNFINISHED);
     }
 }
 
@@ -150,7 +157,7 @@ static void large_clouds_with_very_distant_points_suit_packets(void **state) {
         ((float *)job.point_values)[i] *=
             i / 3 % 20 == 0 ? (float)pow(10, (double)(i / 60 % 11)) : 1;
     }
-    assert_in_range(search(job, BY_PACKET), 0, MAX_UNFINISHED);
+    assert_in_range(search(job, BY_PACKET).unfinished_packets, 0, MAX_UNFINISHED);
 }
 
 /* Each copy's boxes tie with those of the others, and must not fill the queue. */
@@ -162,20 +169,21 @@ static void large_piles_of_copies_suit_packets(void **state) {
     }
     job.query_values =
         memcpy((float *)job.query_values, job.point_values, job.queries * job.dims * sizeof(float));
-    assert_int_equal(search(job, BY_PACKET), 0);
+    assert_int_equal(search(job, BY_PACKET).unfinished_packets, 0);
 }
 
 /* Clusters and copies get splitters, and the others the grid. */
 static void large_clouds_choose_their_cells(void **state) {
     (void)state;
     const char *const spreads[] = {"uniform", "clustered", "duplicates", "outliers"};
+    const size_t dims[] = {1, 3, 2, 3};
     for (size_t i = 0; i < LENGTH(spreads); i++) {
-        wmk_knn_job job = with_values((wmk_knn_job){2, 9, 140009, 3 - i % 3, 7, 2}, spreads[i]);
-        if (i % 2 == 1) {
-            make_ragged(&job);
-            add_special_values(job.point_values, job.batch * job.points * job.dims);
-        }
-        search(job, (wmk_knn_tree_options){WMK_COARSE_ORDER});
+        wmk_knn_job job = with_values((wmk_knn_job){2, 9, 140009, dims[i], 7, 2}, spreads[i]);
+        const wmk_knn_tree_options options = {WMK_COARSE_ORDER};
+        assert_int_equal(search(job, options).split_clouds, i == 1 || i == 2 ? job.batch : 0);
+        make_ragged(&job);
+        add_special_values(job.point_values, job.batch * job.points * job.dims);
+        search(job, options);
     }
 }
 
