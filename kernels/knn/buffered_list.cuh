@@ -61,11 +61,16 @@ public:
         }
     }
 
-    template <class Index>
-    __device__ void store(float *distances, Index *indices, uint64_t k) {
+    /* The same, if that drops enough to be worth it. */
+    __device__ void trim() {
         if (count > kept + kept / 8) {
             drop_far();
         }
+    }
+
+    template <class Index>
+    __device__ void store(float *distances, Index *indices, uint64_t k) {
+        trim();
         sort(keys, count);
         for (uint64_t i = lane_index(); i < k; i += WARP_SIZE) {
             distances[i] = i < count ? distance_of(keys[i]) : INFINITY;

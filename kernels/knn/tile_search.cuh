@@ -78,6 +78,22 @@ __device__ void select_from_tile(List (&best)[QUERIES], float (&sums)[QUERIES][L
     }
 }
 
+/* The warps of a block wait for each other at every tile, and so for each list that becomes full.
+ * All therefore trim their lists together, before points in random order would fill them. */
+template <class List, int QUERIES>
+__device__ void trim_together(List (&best)[QUERIES], int64_t seen, int tile_points,
+                              int64_t &full_at) {
+    if constexpr (std::is_same_v<List, buffered_list>) {
+        if (seen + tile_points > full_at) {
+#pragma unroll
+            for (int q = 0; q < QUERIES; q++) {
+                best[q].trim();
+            }
+            full_at = seen + seen / 3;
+        }
+    }
+}
+
 /* The queries and points of one block. */
 struct block_work {
     uint64_t split;
@@ -128,6 +144,7 @@ __device__ void scan_points(const wmk_knn_job &job, const block_work &work, bool
     };
     float sums[Tile::QUERIES][Tile::LANE_POINTS] = {};
     bool has_queries = warp_in_block() * Tile::QUERIES < work.queries;
+    auto full_at = static_cast<int64_t>(job.k + job.k / 2);
     fetch(0, 0, 0);
     for (int point = 0, stage = 0; point < work.point_count; point += Tile::POINTS) {
         for (int dim = 0; dim < dims; dim += Tile::DIMS, stage ^= 1) {
@@ -150,6 +167,7 @@ __device__ void scan_points(const wmk_knn_job &job, const block_work &work, bool
             }
         }
         select_from_tile(best, sums, work.first_point + point, work.point_count - point);
+        trim_together(best, int64_t{point} + Tile::POINTS, Tile::POINTS, full_at);
     }
 }
 
