@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace wmk {
 
@@ -26,7 +27,10 @@ public:
         bool in_registers = variant == thread_variant::in_registers;
         double inserting = in_registers ? 0.011 * (k - 1) * points : 0.16 * k * insertions(points);
         double one_query = points * (0.019 + dims * (is_generic ? 0.047 : 0.017)) + inserting;
-        double pair = 0.074 + dims * (is_generic ? 1 + 0.0088 * dims : 0.16);
+        /* The generic search loads its query for every point, and so has this many lanes per bank.
+         */
+        auto conflicts = static_cast<double>(std::gcd(static_cast<uint64_t>(dims), WARP_SIZE));
+        double pair = 0.074 + dims * (is_generic ? 0.8 + 0.12 * conflicts : 0.16);
         double all_queries = 1e-6 * batch * queries *
                              (19 * k + points * pair + (in_registers ? 18 : 100) * inserting);
         return 2.8 + std::max(one_query, all_queries);
