@@ -66,7 +66,7 @@ __device__ inline uint32_t count_pairs(uint32_t cell) {
 /* The pairs among the samples estimate how many points share a point's cell. From this many, the
  * splitters repay their cost on an H200. A few pairs may be chance. */
 __device__ inline bool has_overfull_cells(uint32_t sample_cell, uint64_t points) {
-    constexpr uint64_t OVERFULL_POINTS = 350;
+    constexpr uint64_t OVERFULL_POINTS = 700;
     uint32_t pairs = count_pairs(sample_cell);
     return pairs >= 16 && pairs * points >= OVERFULL_POINTS * (BUCKETS * BUCKETS / 2);
 }
@@ -134,8 +134,8 @@ __global__ void knn_count_grid_cells(wmk_knn_job job, cell_sort sort) {
 }
 
 __global__ void knn_place_points(wmk_knn_job job, cell_sort sort, box_tree tree) {
-    /* Up to 12 leaves are faster to visit than to sort. */
-    constexpr uint32_t MAX_UNSORTED_CELL_POINTS = 12 * WARP_SIZE;
+    /* Up to four leaves are faster to visit than to sort. */
+    constexpr uint32_t MAX_UNSORTED_CELL_POINTS = 4 * WARP_SIZE;
     thread_point own(job);
     if (own.point < own.count) {
         const uint32_t *starts = sort.starts + own.cloud * sort.cells;
@@ -153,7 +153,7 @@ __global__ void knn_place_points(wmk_knn_job job, cell_sort sort, box_tree tree)
 
 /* Up to here, overfull cells take less than twice the time of a uniform cloud. */
 static bool may_need_splitters(const wmk_knn_job &job, wmk_tree_order order) {
-    return order == WMK_SAMPLED_ORDER || job.points > 1 << 17;
+    return order == WMK_SAMPLED_ORDER || job.points > 1 << 16;
 }
 
 static int count_cells(const wmk_knn_job &job, const cell_sort &sort, uint64_t cleared_vectors,

@@ -18,6 +18,10 @@ struct tree_traversal {
     float4 query;
     List &best;
 
+    __device__ float4 point_at(uint32_t position) const {
+        return position < point_count ? points[position] : float4{INFINITY, 0, 0, 0};
+    }
+
     /* A distance's bits sort as it does. Boxes overlap, so above the leaves, those that hold the
      * query come first, by the distance of their centers. The others' keys start from OUTSIDE. */
     template <uint32_t OUTSIDE>
@@ -26,6 +30,23 @@ struct tree_traversal {
         float to_center = distance_between<NORM>(query, center_of(bounds));
         return OUTSIDE != 0 && distance == 0 ? __float_as_uint(to_center) & ~OUTSIDE
                                              : __float_as_uint(distance) | OUTSIDE;
+    }
+
+    /* A box above the branches may be mostly empty, so that its center says little. If several hold
+     * the query, each gets the key of the nearest of its children's middle points. */
+    template <int LEVEL>
+    __device__ uint32_t key_by_samples(uint32_t first, uint32_t key, bool holds_query) const {
+        constexpr uint32_t CHILD_POINTS = 1U << (5 * LEVEL);
+        unsigned holders = __ballot_sync(FULL_MASK, holds_query);
+        for (holders = __popc(holders) > 1 ? holders : 0; holders != 0; holders &= holders - 1) {
+            int lane = __ffs(static_cast<int>(holders)) - 1;
+            uint32_t child = (first + lane) * WARP_SIZE + lane_index();
+            float distance =
+                distance_between<NORM>(query, point_at(child * CHILD_POINTS + CHILD_POINTS / 2));
+            uint32_t nearest = warp_min(__float_as_uint(fminf(distance, INFINITY)));
+            key = lane == lane_index() ? nearest : key;
+        }
+        return key;
     }
 
     /* Calls visit(lane, key) in the order of the keys, while their distance is below the bound. */
@@ -42,8 +63,7 @@ struct tree_traversal {
     }
 
     __device__ void visit_points(uint32_t first) {
-        uint32_t mine = first + lane_index();
-        float4 point = mine < point_count ? points[mine] : float4{INFINITY, 0, 0, 0};
+        float4 point = point_at(first + lane_index());
         float distance = distance_between<NORM>(query, point);
         if constexpr (std::is_same_v<List, buffered_list>) {
             best.insert_candidates(distance, [&](int /*own*/) { return __float_as_int(point.w); });
@@ -62,6 +82,9 @@ struct tree_traversal {
         uint32_t mine = first + lane_index();
         uint32_t key = mine < tree.counts[LEVEL] ? key_of<OUTSIDE>(tree.box_at<LEVEL>(cloud, mine))
                                                  : UINT32_MAX;
+        if constexpr (LEVEL > 1) {
+            key = key_by_samples<LEVEL>(first, key, key < OUTSIDE);
+        }
         nearest_first<OUTSIDE>(key, [&](int lane, uint32_t /*key*/) {
             if constexpr (LEVEL == 0) {
                 visit_points((first + lane) * WARP_SIZE);
