@@ -53,8 +53,8 @@ __host__ __device__ double uniform(uint64_t sequence, uint64_t index) {
     return static_cast<double>(hash_at(hash_at(1, sequence), index) >> 11) * 0x1p-53;
 }
 
-double draw(const void * /*context*/, uint32_t sequence, uint64_t index) {
-    return uniform(sequence, index);
+double draw(const void *seed, uint32_t sequence, uint64_t index) {
+    return uniform(hash_at(*static_cast<const uint64_t *>(seed), sequence), index);
 }
 
 __global__ void fill_uniform(float *values, size_t count, uint32_t sequence) {
@@ -63,11 +63,12 @@ __global__ void fill_uniform(float *values, size_t count, uint32_t sequence) {
     }
 }
 
-void fill(float *values, const char *spread, size_t batch, size_t rows, uint32_t sequence) {
+void fill(float *values, const char *spread, size_t batch, size_t rows, uint32_t sequence,
+          uint64_t seed = 0) {
     size_t count = batch * rows * 3;
     if (const knn_spread *found = knn_find_spread(spread)) {
         std::vector<float> on_host(count);
-        knn_rows all = {on_host.data(), batch * rows, rows, 3, draw, nullptr, sequence};
+        knn_rows all = {on_host.data(), batch * rows, rows, 3, draw, &seed, sequence};
         knn_fill(found, &all);
         require(cudaMemcpy(values, on_host.data(), count * sizeof(float), cudaMemcpyDefault));
     } else {
@@ -138,19 +139,20 @@ void print_shape(const wmk_knn_job &job) {
                 job.points, job.dims, job.k);
 }
 
-void compare_spreads(const searcher &gpu, size_t batch, size_t points, ratios &found) {
+void compare_spreads(const searcher &gpu, size_t batch, size_t points, uint64_t seed,
+                     ratios &found) {
     const std::vector<size_t> counts = batch > 1 ? std::vector<size_t>{256, points}
                                                  : std::vector<size_t>{256, 4096, 32768, 131072};
     std::vector<double> of_uniform;
     for (const char *spread :
          {"uniform", "clustered", "duplicates", "lidar", "lidar_scan", "sphere", "outliers"}) {
-        fill(gpu.points, spread, batch, points, KNN_POINT_SEQUENCE);
+        fill(gpu.points, spread, batch, points, KNN_POINT_SEQUENCE, seed);
         for (size_t i = 0; i < counts.size(); i++) {
-            fill(gpu.queries, spread, batch, counts[i], KNN_QUERY_SEQUENCE);
+            fill(gpu.queries, spread, batch, counts[i], KNN_QUERY_SEQUENCE, seed);
             wmk_knn_job job = {batch, counts[i], points, 3, 16, 2};
             double time = gpu.microseconds(job);
             print_shape(job);
-            std::printf(",%s,%.1f\n", spread, time);
+            std::printf(",%s,%" PRIu64 ",%.1f\n", spread, seed, time);
             if (i < of_uniform.size()) {
                 found.push_back(time / of_uniform[i]);
             } else {
@@ -161,14 +163,16 @@ void compare_spreads(const searcher &gpu, size_t batch, size_t points, ratios &f
 }
 
 ratios sweep_spreads(const searcher &gpu) {
-    std::puts("batch,queries,points,dims,k,spread,us");
+    std::puts("batch,queries,points,dims,k,spread,seed,us");
     ratios found;
-    for (size_t points : {512, 1024, 2048, 4096}) {
-        compare_spreads(gpu, 32, points, found);
-    }
-    for (size_t points : {1 << 14, 1 << 16, 100070, 1 << 17, 140000, 3 << 16, 1 << 18, 400000,
-                          1 << 19, 1 << 20, 1 << 22}) {
-        compare_spreads(gpu, 1, points, found);
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        for (size_t points : {512, 1024, 2048, 4096}) {
+            compare_spreads(gpu, 32, points, seed, found);
+        }
+        for (size_t points : {1 << 14, 1 << 16, 100070, 1 << 17, 140000, 3 << 16, 1 << 18, 400000,
+                              1 << 19, 1 << 20, 1 << 22}) {
+            compare_spreads(gpu, 1, points, seed, found);
+        }
     }
     return found;
 }
