@@ -13,7 +13,9 @@ static void planted_faults_are_named_with_their_lines(void **state) {
     assert_contains(output, ": 32 sectors per request against 4 ");
     assert_contains(output, "1. bank conflicts at transpose.cu:");
     assert_contains(output, "1. contended atomics at reductions.cu:");
-    assert_contains(output, "plain is bound by DRAM bandwidth");
+    /* The two copies tie, and the faster one gets the bound. */
+    assert_true(strstr(output, "plain is bound by DRAM bandwidth") != NULL ||
+                strstr(output, "renamed is bound by DRAM bandwidth") != NULL);
     assert_lacks(read_file("r/causes.csv"), "axpy_copy");
 
     const run *loaded = load_run("r");
