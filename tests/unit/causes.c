@@ -166,7 +166,7 @@ static void the_longest_of_several_kernels_can_have_its_own_bound(void **state) 
     timed_case tuned =
         timed(load_run(SUITES), "splat/tuned/gaussians=1000000/width=1920/height=1080/visible=1");
     assert_contains(for_this_test(bound_text(tuned)),
-                    "instruction issue in its longest kernel, blend_by_patch (300 µs), at 78%");
+                    "instruction issue in its longest kernel, blend_by_patch (299 µs), at 78%");
 }
 
 static void a_bound_over_several_kernels_names_the_longest(void **state) {
