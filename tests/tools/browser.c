@@ -52,10 +52,10 @@ static void a_run_shows_winners_charts_samples_and_kernels(void **state) {
             "details = open(cases);"
             "return [column(all('.sheet')[0], 1).includes('tuned'), all('section').every((each) "
             "=> all('img', each).length),"
-            "column(cases, 2), all('rect', details).length, details.textContent.includes('193x "
+            "column(cases, 2), all('rect', details).length, details.textContent.includes('191x "
             "the time of tuned'),"
             "all('th', details)[0].textContent, all('nav a').at(-1).textContent];"),
-        "true|true|53.5 ms|5|true|kernel|Environment");
+        "true|true|53.4 ms|5|true|kernel|Environment");
 }
 
 static void ten_thousand_cases_sort_and_filter_in_few_rows(void **state) {
