@@ -50,7 +50,7 @@ T *allocate(size_t count) {
 }
 
 __host__ __device__ double uniform(uint64_t sequence, uint64_t index) {
-    return static_cast<double>(hash_at(hash_at(1, sequence), index) >> 11) * 0x1p-53;
+    return hash_fraction(hash_at(1, sequence), index);
 }
 
 double draw(const void *seed, uint32_t sequence, uint64_t index) {

@@ -9,7 +9,7 @@ typedef float point[DIMS];
 
 static double seeded(const void *context, uint32_t sequence, uint64_t index) {
     (void)context;
-    return (double)(hash_at(hash_at(1, sequence), index) >> 11) * 0x1p-53;
+    return hash_fraction(hash_at(1, sequence), index);
 }
 
 /* Two clouds. */
