@@ -2,6 +2,7 @@
 
 import ctypes
 import importlib.util
+import json
 import os
 import subprocess
 import sys
@@ -11,6 +12,20 @@ from pathlib import Path
 import pytest
 
 SCRIPTS = Path(__file__).parent / "scripts"
+
+QUICK = ["--rounds=2", "--budget=0.002", "--no-charts"]
+
+PACED = """
+    print("imported", file=open(%r, "a"))
+    suite = warpmark.Suite("s", n=[9])
+    suite.inputs(lambda n: np.random.rand(n))
+    suite.reference(lambda x: -x)
+
+    @suite.variant
+    def paced(x):
+        time.sleep(%s)
+        return -x
+"""
 
 
 def require(*modules):
@@ -49,6 +64,18 @@ def write_script(name, body, main=True):
     ending = "\nwarpmark.main()\n" if main else "\n"
     head = "import os, time\nimport numpy as np\nimport warpmark\n"
     Path(name).write_text(head + textwrap.dedent(body) + ending)
+
+
+def write_paced(name, seconds=0.001, more="", main=True):
+    write_script(name, PACED % (os.path.abspath("imports"), seconds) + more, main)
+
+
+def imports():
+    return len(Path("imports").read_text().split())
+
+
+def run_info(folder):
+    return json.loads(Path(folder, "run.json").read_text())
 
 
 @pytest.fixture(autouse=True)
