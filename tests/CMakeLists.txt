@@ -86,6 +86,7 @@ if(WARPMARK_HAS_CUDA)
     add_library(gpu_library SHARED programs/gpu_library.cu)
     warpmark_own_code(gpu_library)
     add_program(programs/gpu_faults.cu gpu_library)
+    add_program(programs/gpu_full_memory.cu)
     add_program(programs/gpu_tunable.cu)
 
     file(GLOB variant_sources CONFIGURE_DEPENDS programs/variants/*.cu)

@@ -86,11 +86,22 @@ static void events_warn_of_a_stream_that_they_cannot_see(void **state) {
     expect_exit(0, BY_EVENTS "seen/{third,default}_stream");
 }
 
+static void input_sets_move_to_the_host_for_a_variants_scratch(void **state) {
+    (void)state;
+    expect_exit(0, "gpu_full_memory run full_memory/plain --strict --rounds 2 --no-charts --out r");
+    const case_result *plain = case_in(load_run("r"), "full_memory/plain");
+    assert_true(case_has_time(plain));
+    assert_int_equal(plain->inputs, INPUTS_SETUP);
+    assert_contains(expect_exit(1, "gpu_full_memory check full_memory/cached").output,
+                    "stale result");
+}
+
 int main(void) {
     require_gpu();
     const struct CMUnitTest tests[] = {
         TEST(faulty_variants_are_caught_and_the_others_are_clean),
         TEST(events_warn_of_a_stream_that_they_cannot_see),
+        TEST(input_sets_move_to_the_host_for_a_variants_scratch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
