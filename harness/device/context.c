@@ -9,6 +9,10 @@
 #include "support/number.h"
 #include "support/text.h"
 
+/* cudaMalloc packs smaller allocations into blocks of this size. One that outlives a case keeps its
+ * block alive, and the addresses that later cases get then depend on that case. */
+enum { OWN_BLOCK_BYTES = 2 << 20 };
+
 device_context gpu;
 
 static label version_label(int version) {
@@ -48,6 +52,7 @@ static int start_context(int index) {
     RETURN_ON_ERROR(cudaGetDeviceProperties(&gpu.properties, index));
     RETURN_ON_ERROR(cudaHostAlloc((void **)&gpu.flags, sizeof *gpu.flags, cudaHostAllocMapped));
     *gpu.flags = (host_flags){0};
+    RETURN_ON_ERROR(cudaMalloc(&gpu.total, OWN_BLOCK_BYTES));
     RETURN_ON_ERROR(wm_launch_marker(false, NULL));
     return device_wait();
 }

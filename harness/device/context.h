@@ -9,6 +9,7 @@ typedef struct device_context {
     int index;
     struct cudaDeviceProp properties;
     host_flags *flags;
+    void *total; /* on the device, of the checksums or errors that are queued */
     cudaStream_t streams[WM_MAX_STREAMS]; /* NULL until device_stream makes it */
 } device_context;
 

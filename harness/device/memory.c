@@ -40,30 +40,26 @@ int device_fill_rows(void *target, int byte, size_t width, size_t pitch, size_t 
     return (int)cudaMemset2D(target, pitch, byte, width, rows);
 }
 
-static void *running_total;
 static bool total_is_open;
 
 static int open_total(void) {
-    if (running_total == NULL) {
-        RETURN_ON_ERROR(device_allocate(&running_total, sizeof(uint64_t)));
-    }
     bool was_open = total_is_open;
     total_is_open = true;
-    return was_open ? 0 : device_fill(running_total, 0, sizeof(uint64_t));
+    return was_open ? 0 : device_fill(gpu.total, 0, sizeof(uint64_t));
 }
 
 int device_add_checksum(const void *data, size_t bytes, uint64_t weight) {
     RETURN_ON_ERROR(open_total());
-    return (int)wm_launch_checksum(data, bytes, weight, running_total);
+    return (int)wm_launch_checksum(data, bytes, weight, gpu.total);
 }
 
 int device_add_worst_error(const comparison_spec *spec, const void *result, const void *expected) {
     RETURN_ON_ERROR(open_total());
-    return (int)wm_launch_compare(spec, result, expected, running_total);
+    return (int)wm_launch_compare(spec, result, expected, gpu.total);
 }
 
 int device_take_total(void *total) {
     RETURN_ON_ERROR(open_total());
     total_is_open = false;
-    return device_copy(total, running_total, sizeof(uint64_t));
+    return device_copy(total, gpu.total, sizeof(uint64_t));
 }

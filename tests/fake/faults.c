@@ -65,13 +65,20 @@ static void what_does_not_fit_on_the_device_is_skipped(void **state) {
 
 static void a_failure_in_the_harness_is_the_error_of_the_case(void **state) {
     (void)state;
-    const char *const failing[] = {"cudaMalloc", "cudaMemset", "cudaMemcpy", "cudaStreamCreate",
+    const char *const failing[] = {"cudaMemset", "cudaMemcpy", "cudaStreamCreate",
                                    "warpmark_harness_gate"};
     for (size_t i = 0; i < LENGTH(failing); i++) {
         expect_exit(1, RUN_WITH("FAKE_FAIL=%s=%d") "timed/plain", failing[i],
                     cudaErrorLaunchFailure);
         assert_case(load_run("r"), "timed/plain", STATUS_ERROR, "cudaErrorLaunchFailure");
     }
+}
+
+static void a_device_that_allocates_nothing_is_unusable(void **state) {
+    (void)state;
+    outcome result =
+        expect_exit(3, RUN_WITH("FAKE_FAIL=cudaMalloc=%d") "timed/plain", cudaErrorLaunchFailure);
+    assert_contains(result.errors, "unusable: cudaErrorLaunchFailure");
 }
 
 int main(void) {
@@ -83,6 +90,7 @@ int main(void) {
         TEST(a_call_with_no_work_has_no_time),
         TEST(what_does_not_fit_on_the_device_is_skipped),
         TEST(a_failure_in_the_harness_is_the_error_of_the_case),
+        TEST(a_device_that_allocates_nothing_is_unusable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

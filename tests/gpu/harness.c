@@ -112,6 +112,12 @@ static void a_cold_cache_is_colder_than_a_hot_one(void **state) {
     assert_in_range(cold, 1.3 * case_in(load_run("hot"), "walk/plain")->estimate.time.value, 1e6);
 }
 
+static void a_cases_addresses_do_not_depend_on_the_cases_before_it(void **state) {
+    (void)state;
+    expect_exit(0, "gpu_faults run placed " RUN "--cache hot --out r");
+    assert_true(case_has_time(case_in(load_run("r"), "placed/alike/padding=1200000")));
+}
+
 static void without_cupti_it_times_by_events_and_says_so(void **state) {
     (void)state;
     outcome result = expect_exit(0, "WARPMARK_CUPTI=/missing gpu_faults run seen " RUN "--out r");
@@ -160,6 +166,7 @@ int main(void) {
         TEST(work_on_any_stream_counts),
         TEST(a_time_holds_nothing_but_the_calls_work),
         TEST(a_cold_cache_is_colder_than_a_hot_one),
+        TEST(a_cases_addresses_do_not_depend_on_the_cases_before_it),
         TEST(without_cupti_it_times_by_events_and_says_so),
         TEST(a_run_stays_on_one_gpu),
         TEST(another_process_on_the_gpu_is_noticed),

@@ -224,6 +224,21 @@ void walk(wm_case *c) {
                                                 static_cast<uint32_t *>(wm_device(c, "ends")));
 }
 
+/* In each point of a process, the input must have the same place in a block of cudaMalloc's. */
+void placed_setup(wm_case *c) {
+    setup(c);
+    wm_input_uniform(c, "padding", WM_U8, wm_axis_size(c, "padding"), 0, 255);
+}
+
+void placed_alike(wm_case *c) {
+    uintptr_t offset = reinterpret_cast<uintptr_t>(x(c)) % (2 << 20);
+    static const uintptr_t first = offset;
+    if (offset != first) {
+        wm_fail(c, "x is at %zu in its block, and was at %zu", size_t{offset}, size_t{first});
+    }
+    launch(c);
+}
+
 } // namespace
 
 /* NOLINTNEXTLINE(cert-err58-cpp): the lambdas do not run until they are called. */
@@ -266,5 +281,8 @@ WM_SUITE(excluded, .setup = setup, .reference = reference,
                       {"untimed_steps", waits_then_scales, long_wait, long_wait}});
 
 WM_SUITE(walk, .setup = walk_setup, .reference = walk_reference, .variants = {{"plain", walk}});
+
+WM_SUITE(placed, .axes = {{"padding", "1500000,1200000"}}, .setup = placed_setup,
+         .reference = reference, .variants = {{"alike", placed_alike}});
 
 WM_SUITE(idle, .variants = {{"nothing", [](wm_case *) {}}});

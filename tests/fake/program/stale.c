@@ -112,8 +112,18 @@ WM_SUITE(on_device, .axes = {{"by", "step,variant", "step,variant,overrun"}},
                       {"cached", cached, allocate_saved},
                       {"host", scale_reference, .host = true}});
 
+/* What was free before the first setup of this process. */
+static size_t free_at_first;
+
+static size_t free_bytes(wm_case *c) {
+    size_t available = 0;
+    wm_cuda(c, (int)cudaMemGetInfo(&available, &(size_t){0}));
+    return available;
+}
+
 static void setup_with_large_input(wm_case *c) {
     size_t bytes = wm_axis_size(c, "bytes");
+    free_at_first = free_at_first > 0 ? free_at_first : free_bytes(c);
     setup_on_device(c);
     wm_input(c, "large", WM_U8, bytes);
     wm_cuda(c, (int)cudaMemset(wm_device(c, "large"), (int)(256 * wm_random(c, 1, 0)), bytes));
@@ -121,15 +131,13 @@ static void setup_with_large_input(wm_case *c) {
 
 /* Its time tells how many copies of the large input the device holds. */
 static void count_copies(wm_case *c) {
-    size_t available = 0;
-    size_t total = 0;
-    wm_cuda(c, (int)cudaMemGetInfo(&available, &total));
-    launch_delay((total - available) / wm_axis_size(c, "bytes") * SHORT_NS, wm_stream(c));
+    size_t copies = (free_at_first - free_bytes(c)) / wm_axis_size(c, "bytes");
+    launch_delay(copies * SHORT_NS, wm_stream(c));
     launch_scale(c);
 }
 
 static void leave_room_for_one_copy(wm_case *c) {
-    wm_scratch(c, FAKE_MEMORY_BYTES - 2 * wm_axis_size(c, "bytes"));
+    wm_scratch(c, free_at_first - 2 * wm_axis_size(c, "bytes"));
 }
 
 WM_SUITE(large_input, .axes = {{"by", "step"}, {"bytes", "2^18,2^20"}},
