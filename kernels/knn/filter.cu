@@ -24,7 +24,7 @@ static uint32_t stride_for(uint64_t points) {
 
 /* A sample of one point in `ratio` lets about k * ratio candidates through. This balances the time
  * to multiply the sample against the time to list those, as measured on an H200. */
-static uint64_t sampling_ratio(const wmk_knn_job &job) {
+uint64_t sampling_ratio(const wmk_knn_job &job) {
     uint64_t by_cost = job.points * job.dims / (200000 * job.k);
     uint64_t by_size = min_of(job.points / 64, MAX_FILTER_K) / job.k;
     auto ratio = static_cast<uint64_t>(std::sqrt(static_cast<double>(by_cost)));
@@ -43,14 +43,27 @@ static product_pass plan_pass(uint64_t tiles, uint64_t query_tiles, uint64_t wan
 }
 
 /* The number of candidates has the tail of a gamma distribution, and the bound's margin adds to it
- * as the dimensions grow. Four minima per neighbor give a limit close to the sample's own. */
+ * as the dimensions grow. */
+static uint64_t list_capacity(const wmk_knn_job &job) {
+    return sampling_ratio(job) * (8 * job.k + 64);
+}
+
+static uint64_t count_query_groups(const wmk_knn_job &job, size_t list_bytes) {
+    uint64_t max_queries =
+        min_of(list_bytes / (list_capacity(job) * sizeof(candidate)), MAX_QUERIES_AT_ONCE);
+    return ceil_div(ceil_div(job.queries, FILTER_ROWS),
+                    max_of<uint64_t>(max_queries / FILTER_ROWS, 1));
+}
+
+uint64_t count_query_groups(const wmk_knn_job &job) {
+    return count_query_groups(job, DEFAULT_LIST_BYTES);
+}
+
+/* Four minima per neighbor give a limit close to the sample's own. */
 static filter_search plan_search(const wmk_knn_job &job, size_t list_bytes, int multiprocessors) {
     uint64_t ratio = sampling_ratio(job);
-    uint64_t capacity = ratio * (8 * job.k + 64);
-    uint64_t max_queries = min_of(list_bytes / (capacity * sizeof(candidate)), MAX_QUERIES_AT_ONCE);
-    uint64_t max_tiles = max_of<uint64_t>(max_queries / FILTER_ROWS, 1);
-    uint64_t all_tiles = ceil_div(job.queries, FILTER_ROWS);
-    uint64_t query_tiles = ceil_div(all_tiles, ceil_div(all_tiles, max_tiles));
+    uint64_t query_tiles =
+        ceil_div(ceil_div(job.queries, FILTER_ROWS), count_query_groups(job, list_bytes));
     uint64_t wave = 2 * static_cast<uint64_t>(multiprocessors);
 
     filter_search search = {job};
@@ -65,7 +78,7 @@ static filter_search plan_search(const wmk_knn_job &job, size_t list_bytes, int 
         plan_pass(ceil_div(search.points.tiles, ratio), query_tiles,
                   ceil_div(4 * job.k, uint64_t{THREADS_PER_QUERY} * search.thread_minima), wave);
     search.all = plan_pass(search.points.tiles, query_tiles, 1, wave);
-    search.capacity = static_cast<uint32_t>(capacity / search.all.splits + 16);
+    search.capacity = static_cast<uint32_t>(list_capacity(job) / search.all.splits + 16);
     return search;
 }
 

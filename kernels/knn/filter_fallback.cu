@@ -11,10 +11,13 @@ using fallback_tile = tiling<4, 4>;
 /* Blocks with no split to take lie beyond query_blocks * splits. */
 __device__ inline tile_plan plan_overflows(const filter_search &search, const fallback_lists &lists,
                                            bool vectorized) {
-    uint64_t query_blocks = ceil_div(*search.overflow_count, fallback_tile::BLOCK_QUERIES);
-    tile_plan plan = {vectorized,    query_blocks, 0, 0, lists.distances,
-                      lists.indices, lists.buffers};
-    split_points<fallback_tile>(search.job, lists.blocks / max_of<uint64_t>(query_blocks, 1), plan);
+    wmk_knn_job job = search.job;
+    job.queries = *search.overflow_count;
+    tile_plan plan = plan_tiles<fallback_tile>(job, lists.blocks);
+    plan.vectorized = vectorized;
+    plan.split_distances = lists.distances;
+    plan.split_indices = lists.indices;
+    plan.buffers = lists.buffers;
     return plan;
 }
 

@@ -20,7 +20,8 @@ struct tile_plan {
     uint64_t split_points;
     float *split_distances; /* [row][split][k], if there are several splits */
     int *split_indices;
-    list_buffers buffers; /* for buffered lists: [row][split] */
+    list_buffers buffers; /* for buffered lists: [block of this launch][query] */
+    uint64_t first_block; /* of this launch */
 };
 
 /* Accumulates four dimensions. A lane's points are WARP_SIZE rows apart. */
@@ -105,9 +106,10 @@ struct block_work {
     int first_point; /* the index of points[0] in its cloud */
 
     __device__ block_work(const wmk_knn_job &job, const tile_plan &plan, uint64_t block_queries) {
-        split = blockIdx.x % plan.splits;
-        uint64_t cloud = blockIdx.x / plan.splits / plan.query_blocks;
-        uint64_t first_query = blockIdx.x / plan.splits % plan.query_blocks * block_queries;
+        uint64_t block = plan.first_block + blockIdx.x;
+        split = block % plan.splits;
+        uint64_t cloud = block / plan.splits / plan.query_blocks;
+        uint64_t first_query = block / plan.splits % plan.query_blocks * block_queries;
         uint64_t valid_end = max_of(valid_rows(job.query_lengths, cloud, job.queries), first_query);
         first_row = cloud * job.queries + first_query;
         rows = static_cast<int>(min_of(job.queries - first_query, block_queries));
@@ -167,7 +169,9 @@ __device__ void scan_points(const wmk_knn_job &job, const block_work &work, bool
             }
         }
         select_from_tile(best, sums, work.first_point + point, work.point_count - point);
-        trim_together(best, int64_t{point} + Tile::POINTS, Tile::POINTS, full_at);
+        if (point + Tile::POINTS < work.point_count) {
+            trim_together(best, int64_t{point} + Tile::POINTS, Tile::POINTS, full_at);
+        }
     }
 }
 
@@ -179,7 +183,7 @@ __device__ void search_block(const wmk_knn_job &job, const tile_plan &plan) {
 #pragma unroll
     for (int q = 0; q < Tile::QUERIES; q++) {
         int row = warp_in_block() * Tile::QUERIES + q;
-        clear_list(best[q], job.k, plan.buffers, (work.first_row + row) * plan.splits + work.split);
+        clear_list(best[q], job.k, plan.buffers, uint64_t{blockIdx.x} * Tile::BLOCK_QUERIES + row);
         /* No distance is below a bound of 0, so a padding row keeps its empty list. */
         best[q].bound = row < work.queries ? INFINITY : 0;
     }
@@ -200,7 +204,7 @@ __device__ void search_block(const wmk_knn_job &job, const tile_plan &plan) {
  * entries from all the splits have been too far. */
 template <class List>
 __device__ void merge_splits(const tile_plan &plan, uint64_t row, uint64_t k, List &best) {
-    clear_list(best, k, plan.buffers, row * plan.splits);
+    clear_list(best, k, plan.buffers, row);
     auto splits = static_cast<unsigned>(plan.splits);
     unsigned entries = splits * static_cast<unsigned>(k);
     for (unsigned first = 0, too_far = 0; first < entries && too_far < splits; first += WARP_SIZE) {
@@ -218,14 +222,19 @@ inline bool has_vector_rows(const wmk_knn_job &job) {
     return job.dims % 4 == 0 && aligned_for_float4(job.point_values);
 }
 
-/* Each split fills its own list, so the split count is capped where that would cost more than
- * computing the distances. */
+/* Splits the points until there are up to `max_blocks` blocks. Each split fills and stores its own
+ * list, which must not cost far more than its distances. */
 template <class Tile>
-__host__ __device__ void split_points(const wmk_knn_job &job, uint64_t max_splits,
-                                      tile_plan &plan) {
-    uint64_t max_by_work = job.points / max_of<uint64_t>(2 * Tile::POINTS, 8 * job.k);
-    plan.splits = max_of<uint64_t>(min_of(max_splits, max_by_work), 1);
-    plan.split_points = ceil_div(ceil_div(job.points, plan.splits), Tile::POINTS) * Tile::POINTS;
+__host__ __device__ tile_plan plan_tiles(const wmk_knn_job &job, uint64_t max_blocks) {
+    tile_plan plan = {};
+    plan.query_blocks = ceil_div(job.queries, Tile::BLOCK_QUERIES);
+    uint64_t max_by_work = job.points / max_of<uint64_t>(2 * Tile::POINTS, job.k / 2);
+    uint64_t max_splits = max_blocks / job.batch / max_of<uint64_t>(plan.query_blocks, 1);
+    uint64_t splits = max_of<uint64_t>(min_of(max_splits, max_by_work), 1);
+    uint64_t tiles = max_of<uint64_t>(ceil_div(job.points, Tile::POINTS), 1);
+    plan.split_points = ceil_div(tiles, splits) * Tile::POINTS;
+    plan.splits = ceil_div(tiles, ceil_div(tiles, splits));
+    return plan;
 }
 
 } // namespace wmk

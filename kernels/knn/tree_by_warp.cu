@@ -183,7 +183,7 @@ int search_by_warp(const wmk_knn_job &job, const box_tree &tree, scratch_allocat
     }
     list_buffers buffers = list_buffers::for_job(job);
     size_t list_bytes = buffers.capacity * sizeof *buffers.keys;
-    if (list_bytes > 48 * 1024) {
+    if (!buffers.fit_in_shared_memory()) {
         buffers.keys = scratch.allocate<uint64_t>(job.batch * job.queries * buffers.capacity);
         list_bytes = 0;
     }

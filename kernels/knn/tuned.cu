@@ -37,13 +37,13 @@ double estimate_microseconds(const wmk_knn_job &job, method candidate) {
     case method::by_filter:
         return can_prune ? INFINITY : cost.by_filter();
     default:
-        return cost.by_tiles();
+        return cost.best_tiles().microseconds;
     }
 }
 
 method choose_method(const wmk_knn_job &job) {
     /* The tiled method uses 32 bits to index the floats of a tile. */
-    if (job.points > MAX_INDEXED_POINTS || job.dims >= 1 << 23) {
+    if (has_nothing_to_do(job) || job.points > MAX_INDEXED_POINTS || job.dims >= 1 << 23) {
         return method::by_thread;
     }
     double tree = estimate_microseconds(job, method::by_tree);

@@ -16,12 +16,21 @@ constexpr uint64_t MAX_TREE_DIMS = 3;
 int search_tree(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
                 cudaStream_t stream);
 
+/* Whether search_tree orders the points by radix sorts. */
+bool is_long_search(const wmk_knn_job &job);
+
 /* Whether search_filtered covers the shape, and this GPU has its code. */
 bool can_filter(const wmk_knn_job &job);
 
 /* See filter.cuh. */
 int search_filtered(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
                     cudaStream_t stream);
+
+/* search_filtered takes its limits from one point in so many. */
+uint64_t sampling_ratio(const wmk_knn_job &job);
+
+/* It searches a cloud's queries in so many groups, one after another. */
+uint64_t count_query_groups(const wmk_knn_job &job);
 
 enum class method { by_thread, by_tiles, by_tree, by_filter };
 

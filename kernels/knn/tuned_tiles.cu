@@ -20,28 +20,26 @@ __global__ void knn_merge_parts(wmk_knn_job job, tile_plan plan) {
     best.store(job.distances + row * job.k, job.indices + row * job.k, job.k);
 }
 
-template <class Tile>
-int plan_tiles(const wmk_knn_job &job, tile_plan &plan) {
-    int multiprocessors = 0;
-    WMK_TRY(device_attribute(cudaDevAttrMultiProcessorCount, multiprocessors));
-    plan.vectorized = has_vector_rows(job);
-    plan.query_blocks = ceil_div(job.queries, Tile::BLOCK_QUERIES);
-    uint64_t blocks = job.batch * plan.query_blocks;
-    split_points<Tile>(job, 2 * static_cast<uint64_t>(multiprocessors) / blocks, plan);
-    return 0;
-}
+/* Buffered lists take memory for each block of a launch. With this many waves, the last one's idle
+ * time is small. */
+constexpr uint64_t MAX_BUFFERED_WAVES = 32;
 
 template <class List, class Tile>
-int search_with(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
+int search_with(const wmk_knn_job &job, bool splits_points, scratch_allocator &scratch, bool launch,
                 cudaStream_t stream) {
-    tile_plan plan = {};
-    WMK_TRY(plan_tiles<Tile>(job, plan));
+    int multiprocessors = 0;
+    WMK_TRY(device_attribute(cudaDevAttrMultiProcessorCount, multiprocessors));
+    uint64_t wave = 2 * static_cast<uint64_t>(multiprocessors);
+    tile_plan plan = plan_tiles<Tile>(job, splits_points ? wave : 1);
+    plan.vectorized = has_vector_rows(job);
     uint64_t rows = job.batch * job.queries;
+    uint64_t blocks = job.batch * plan.query_blocks * plan.splits;
+    uint64_t at_once = job.k > WARP_SIZE ? min_of(blocks, MAX_BUFFERED_WAVES * wave) : blocks;
     if (plan.splits > 1) {
         plan.split_distances = scratch.allocate<float>(rows * plan.splits * job.k);
         plan.split_indices = scratch.allocate<int>(rows * plan.splits * job.k);
     }
-    plan.buffers = list_buffers::allocate_from(scratch, job, rows * plan.splits);
+    plan.buffers = list_buffers::allocate_from(scratch, job, at_once * Tile::BLOCK_QUERIES);
     if (!launch) {
         return 0;
     }
@@ -49,29 +47,41 @@ int search_with(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
     constexpr size_t SHARED_BYTES = sizeof(typename Tile::shared_storage);
     WMK_TRY(
         cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, SHARED_BYTES));
-    kernel<<<blocks_for(job.batch * plan.query_blocks * plan.splits, 1), THREADS, SHARED_BYTES,
-             stream>>>(job, plan);
+    for (; plan.first_block < blocks; plan.first_block += at_once) {
+        kernel<<<blocks_for(min_of(blocks - plan.first_block, at_once), 1), THREADS, SHARED_BYTES,
+                 stream>>>(job, plan);
+    }
     if (plan.splits > 1) {
         knn_merge_parts<List><<<blocks_for(rows * WARP_SIZE), THREADS, 0, stream>>>(job, plan);
     }
     return cudaGetLastError();
 }
 
-/* Tiles of eight points per lane run the selection half as often, which pays once the cloud fills
- * many of them. */
-int search_tiles(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
-                 cudaStream_t stream) {
-    cost_model cost(job);
-    bool small = cost.has_one_query_per_warp();
-    if (!small && job.k <= WARP_SIZE && job.dims >= 16 && job.points >= 4096 &&
-        cost.work() >= 1e9) {
-        return search_with<warp_list<1>, tiling<4, 8>>(job, scratch, launch, stream);
+static int search_with(const wmk_knn_job &job, const wmk_knn_tile_options &options,
+                       scratch_allocator &scratch, bool launch, cudaStream_t stream) {
+    if (cost_model(job).has_wide_tiles(options)) {
+        return search_with<warp_list<1>, tiling<4, 8>>(job, options.splits_points, scratch, launch,
+                                                       stream);
     }
     return dispatch_list(job.k, [&](auto list) {
         using List = decltype(list);
-        auto *search = small ? search_with<List, tiling<1, 4>> : search_with<List, tiling<4, 4>>;
-        return search(job, scratch, launch, stream);
+        auto *search = options.warp_queries == 1 ? search_with<List, tiling<1, 4>>
+                                                 : search_with<List, tiling<4, 4>>;
+        return search(job, options.splits_points, scratch, launch, stream);
     });
 }
 
+int search_tiles(const wmk_knn_job &job, scratch_allocator &scratch, bool launch,
+                 cudaStream_t stream) {
+    return search_with(job, cost_model(job).best_tiles().options, scratch, launch, stream);
+}
+
 } // namespace wmk
+
+int wmk_knn_tiles(const wmk_knn_job *job, wmk_knn_tile_options options, void *scratch,
+                  size_t *scratch_bytes, wmk_stream stream) {
+    auto search = [&](wmk::scratch_allocator &from, bool launch) {
+        return wmk::search_with(*job, options, from, launch, stream);
+    };
+    return wmk::search_in_scratch(*job, scratch, scratch_bytes, search);
+}

@@ -3,18 +3,30 @@
 
 namespace wmk {
 
-/* Whether packets would about repay the radix sorts in a uniform cloud, based on H200 timings. In
- * other clouds they gain more. */
-static bool is_long_search(const wmk_knn_job &job) {
-    auto batch = static_cast<double>(job.batch);
-    double search = batch * static_cast<double>(job.queries) * static_cast<double>(job.k + 10);
-    return job.points >= 2048 && search >= 3.4e6 + 2 * batch * static_cast<double>(job.points);
+/* A query in a plane visits fewer boxes than one in space. */
+static double weighted_queries(const wmk_knn_job &job) {
+    return static_cast<double>(job.batch) * static_cast<double>(job.queries) /
+           (job.dims < MAX_TREE_DIMS ? 1.5 : 1);
 }
 
-/* Sparse queries share too few leaves, and a few make too few packets to fill the GPU. */
+static double all_points(const wmk_knn_job &job) {
+    return static_cast<double>(job.batch) * static_cast<double>(job.points);
+}
+
+/* Whether packets would about repay the radix sorts in a uniform cloud, based on H200 timings. In
+ * other clouds they gain more. */
+bool is_long_search(const wmk_knn_job &job) {
+    double search = weighted_queries(job) * static_cast<double>(job.k + 10);
+    return job.points >= 2048 && search >= 3.4e6 + 3.5 * all_points(job);
+}
+
+/* Sparse queries share too few leaves, the more so as k grows, and a few make too few packets to
+ * fill the GPU. */
 static bool suits_packets(const wmk_knn_job &job) {
-    return job.k <= MAX_PACKET_K && MAX_PACKET_SPARSITY * job.queries >= job.points &&
-           job.batch * job.queries >= 32768 + 3000 * job.k;
+    auto k = static_cast<double>(job.k);
+    double per_point = 1.0 / MAX_PACKET_SPARSITY + k / 400;
+    return job.k <= MAX_PACKET_K &&
+           weighted_queries(job) >= 32768 + 3000 * k + per_point * all_points(job);
 }
 
 /* One warp per query also gains from ordered queries, once the points no longer fit in L2. */

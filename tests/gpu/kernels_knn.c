@@ -1,3 +1,4 @@
+#include "knn/tiles.h"
 #include "knn_search.h"
 
 typedef enum cloud_kind {
@@ -47,13 +48,18 @@ static float *make_cloud(size_t count, cloud_kind kind) {
     return values;
 }
 
-/* Runs the variants from `first_variant` on, and returns how many support the shape. */
-static int search(wmk_knn_job host, cloud_kind kind, int first_variant) {
+static wmk_knn_job with_values(wmk_knn_job host, cloud_kind kind) {
     host.query_values = make_cloud(host.batch * host.queries * host.dims, kind);
     host.point_values = make_cloud(host.batch * host.points * host.dims, kind);
     if (kind == RAGGED) {
         make_ragged(&host);
     }
+    return host;
+}
+
+/* Runs the variants from `first_variant` on, and returns how many support the shape. */
+static int search(wmk_knn_job shape, cloud_kind kind, int first_variant) {
+    wmk_knn_job host = with_values(shape, kind);
     wmk_knn_job job = solve_and_upload(&host);
     int covered = 0;
     for (int variant = first_variant; variant < VARIANTS; variant++) {
@@ -116,12 +122,49 @@ static void few_queries_and_large_k_avoid_brute_force(void **state) {
     assert_true(wmk_knn_tuned_filters(&(wmk_knn_job){1, 2555, 286102, 32, 1400, 2}));
 }
 
-static void tiles_keep_long_lists_in_memory(void **state) {
+static size_t scratch_for_tiles(const wmk_knn_job *job, wmk_knn_tile_options options) {
+    size_t bytes = 0;
+    assert_cuda(wmk_knn_tiles(job, options, NULL, &bytes, NULL));
+    return bytes;
+}
+
+static void search_tiles(wmk_knn_job shape, cloud_kind kind, wmk_knn_tile_options options) {
+    wmk_knn_job host = with_values(shape, kind);
+    wmk_knn_job job = solve_and_upload(&host);
+    allocate_results(&job);
+    size_t bytes = scratch_for_tiles(&job, options);
+    assert_cuda(wmk_knn_tiles(&job, options, on_device(bytes), &bytes, NULL));
+    assert_neighbors(
+        for_this_test(text_format("%d per warp, splits %d, kind %d", options.warp_queries,
+                                  options.splits_points, (int)kind)),
+        &host, &job);
+    free_device_memory();
+}
+
+/* Some of the splits have fewer than k points. */
+static void tiles_with_each_option(void **state) {
     (void)state;
-    const wmk_knn_job shapes[] = {{2, 3, 2500, 5, 129, 1}, {1, 2, 900, 4, 1500, 2}};
-    for (int kind = 0; kind < KINDS; kind++) {
-        assert_int_equal(search(shapes[kind % 2], (cloud_kind)kind, TUNED), 1);
+    const uint64_t ks[] = {5, 32, 33, 64, 129, 700, 1500};
+    for (int trial = 0; trial < 4 * (int)LENGTH(ks); trial++) {
+        wmk_knn_job shape = {1 + random_below(2), 1 + random_below(9), 500 + random_below(2000),
+                             1 + random_below(6), ks[trial / 4],       1 + (int)random_below(2)};
+        search_tiles(shape, (cloud_kind)(trial % KINDS),
+                     (wmk_knn_tile_options){trial % 4 < 2 ? 1 : 4, trial % 2 == 1});
     }
+}
+
+static void many_clouds_reuse_the_buffered_lists(void **state) {
+    (void)state;
+    int multiprocessors = 0;
+    assert_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+    const wmk_knn_tile_options options = {1, true};
+    void *memory = on_device(1);
+    wmk_knn_job job = {
+        35 * (size_t)multiprocessors, 9, 40, 2, 33, 2, memory, memory, {0}, {0}, memory, memory};
+    wmk_knn_job larger = job;
+    larger.batch *= 100;
+    assert_int_equal(scratch_for_tiles(&larger, options), scratch_for_tiles(&job, options));
+    search_tiles(job, RAGGED, options);
 }
 
 static void large_embeddings_are_filtered(void **state) {
@@ -150,11 +193,11 @@ static void large_trees_find_what_brute_force_does(void **state) {
 
 static void large_searches_use_the_radix_sort(void **state) {
     (void)state;
-    const wmk_knn_job shapes[KINDS] = {[UNIFORM] = {2, 13001, 8209, 3, 100, 2},
-                                       [ON_A_LATTICE] = {1, 26003, 8192, 1, 100, 1},
-                                       [WITH_NAN_AND_INFINITY] = {1, 26003, 8209, 2, 100, 2},
-                                       [RAGGED] = {5, 5303, 8209, 3, 100, 1},
-                                       [CLUSTERED] = {1, 26003, 8209, 3, 100, 2}};
+    const wmk_knn_job shapes[KINDS] = {[UNIFORM] = {2, 13001, 8209, 3, 200, 2},
+                                       [ON_A_LATTICE] = {1, 26003, 8192, 1, 200, 1},
+                                       [WITH_NAN_AND_INFINITY] = {1, 26003, 8209, 2, 200, 2},
+                                       [RAGGED] = {5, 5303, 8209, 3, 200, 1},
+                                       [CLUSTERED] = {1, 26003, 8209, 3, 200, 2}};
     for (int kind = 0; kind < KINDS; kind++) {
         assert_true(wmk_knn_tuned_prunes(&shapes[kind]));
         assert_int_equal(search(shapes[kind], (cloud_kind)kind, TUNED), 1);
@@ -204,7 +247,8 @@ int main(void) {
         TEST(random_shapes),
         TEST(a_small_tree_sorts_its_clusters_again),
         TEST(few_queries_and_large_k_avoid_brute_force),
-        TEST(tiles_keep_long_lists_in_memory),
+        TEST(tiles_with_each_option),
+        TEST(many_clouds_reuse_the_buffered_lists),
         TEST(large_embeddings_are_filtered),
         TEST(large_trees_find_what_brute_force_does),
         TEST(large_searches_use_the_radix_sort),

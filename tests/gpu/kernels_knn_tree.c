@@ -96,6 +96,16 @@ static void buffered_lists_of_random_shapes(void **state) {
     }
 }
 
+/* With k above the number of points, the list sorts exactly that many keys. */
+static void lists_sort_any_number_of_keys(void **state) {
+    (void)state;
+    const size_t counts[] = {1, 63, 64, 65, 127, 128, 129, 256, 257, 385, 513, 769};
+    for (size_t i = 0; i < LENGTH(counts); i++) {
+        search(with_values((wmk_knn_job){1, 2, counts[i], 2, 800, 2}, "uniform"),
+               (wmk_knn_tree_options){WMK_COARSE_ORDER});
+    }
+}
+
 static void sampled_orders_of_random_shapes(void **state) {
     (void)state;
     for (int trial = 0; trial < 10; trial++) {
@@ -202,6 +212,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(packets_of_random_shapes),
         TEST(buffered_lists_of_random_shapes),
+        TEST(lists_sort_any_number_of_keys),
         TEST(sampled_orders_of_random_shapes),
         TEST(lists_beyond_shared_memory),
         TEST(a_cloud_may_search_itself),
