@@ -1,7 +1,7 @@
 /* Times the tuned KNN on thousands of shapes, as replays of a CUDA graph, and checks no result.
  *
  *   bench_knn_sweeps spreads   each spread of a cloud against the uniform one
- *   bench_knn_sweeps steps     k + 1 against k, wherever the method or its list changes
+ *   bench_knn_sweeps steps     k + 1 against k where they differ most, on random shapes
  *   bench_knn_sweeps methods   the chosen method against the fastest, on random shapes
  *
  * It prints a row per shape, and the distribution of the ratios on standard error. The rows of
@@ -11,128 +11,19 @@
 #include <cinttypes>
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
-#include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "knn/tuned.cuh"
-#include "support/hash.h"
-
-extern "C" {
-#include "knn_spreads_host.h"
-}
+#include "knn/cost_model.cuh"
+#include "knn_searcher.cuh"
 
 namespace {
 
-using wmk::method;
+using namespace sweeps;
 using ratios = std::vector<double>;
 
-constexpr size_t MAX_VALUES = 1 << 28;
-constexpr size_t MAX_NEIGHBORS = 1 << 25;
-constexpr size_t SCRATCH_BYTES = size_t{6} << 30;
-constexpr std::array METHODS = {method::by_thread, method::by_tiles, method::by_tree,
-                                method::by_filter};
-
-void require(int error) {
-    if (error != 0) {
-        std::fprintf(stderr, "knn_sweeps: %s\n", cudaGetErrorName(static_cast<cudaError_t>(error)));
-        std::exit(EXIT_FAILURE);
-    }
-}
-
-template <class T>
-T *allocate(size_t count) {
-    T *memory = nullptr;
-    require(cudaMalloc(&memory, count * sizeof(T)));
-    return memory;
-}
-
-__host__ __device__ double uniform(uint64_t sequence, uint64_t index) {
-    return hash_fraction(hash_at(1, sequence), index);
-}
-
-double draw(const void *seed, uint32_t sequence, uint64_t index) {
-    return uniform(hash_at(*static_cast<const uint64_t *>(seed), sequence), index);
-}
-
-__global__ void fill_uniform(float *values, size_t count, uint32_t sequence) {
-    if (uint64_t i = wmk::thread_index(); i < count) {
-        values[i] = static_cast<float>(uniform(sequence, i));
-    }
-}
-
-void fill(float *values, const char *spread, size_t batch, size_t rows, uint32_t sequence,
-          uint64_t seed = 0) {
-    size_t count = batch * rows * 3;
-    if (const knn_spread *found = knn_find_spread(spread)) {
-        std::vector<float> on_host(count);
-        knn_rows all = {on_host.data(), batch * rows, rows, 3, draw, &seed, sequence};
-        knn_fill(found, &all);
-        require(cudaMemcpy(values, on_host.data(), count * sizeof(float), cudaMemcpyDefault));
-    } else {
-        fill_uniform<<<wmk::blocks_for(count), wmk::THREADS>>>(values, count, sequence);
-    }
-}
-
-struct searcher {
-    float *queries = allocate<float>(MAX_VALUES);
-    float *points = allocate<float>(MAX_VALUES);
-    float *distances = allocate<float>(MAX_NEIGHBORS);
-    int64_t *indices = allocate<int64_t>(MAX_NEIGHBORS);
-    char *scratch = allocate<char>(SCRATCH_BYTES);
-    std::array<cudaEvent_t, 2> events = {};
-
-    searcher() {
-        fill(queries, "uniform", 1, MAX_VALUES / 3, KNN_QUERY_SEQUENCE);
-        fill(points, "uniform", 1, MAX_VALUES / 3, KNN_POINT_SEQUENCE);
-        for (cudaEvent_t &event : events) {
-            require(cudaEventCreate(&event));
-        }
-    }
-
-    double replay(cudaGraphExec_t graph, int count) const {
-        require(cudaEventRecord(events[0], cudaStreamPerThread));
-        for (int i = 0; i < count; i++) {
-            require(cudaGraphLaunch(graph, cudaStreamPerThread));
-        }
-        require(cudaEventRecord(events[1], cudaStreamPerThread));
-        require(cudaEventSynchronize(events[1]));
-        float milliseconds = 0;
-        require(cudaEventElapsedTime(&milliseconds, events[0], events[1]));
-        return 1e3 * milliseconds / count;
-    }
-
-    /* NaN if the scratch memory is too small. */
-    double microseconds(wmk_knn_job job, method chosen) const {
-        job.query_values = queries;
-        job.point_values = points;
-        job.distances = distances;
-        job.indices = indices;
-        wmk::scratch_allocator needed(nullptr);
-        require(search_by(chosen, job, needed, false, nullptr));
-        if (needed.bytes() > SCRATCH_BYTES) {
-            return NAN;
-        }
-        wmk::scratch_allocator given(scratch);
-        cudaGraph_t graph = nullptr;
-        cudaGraphExec_t ready = nullptr;
-        require(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeRelaxed));
-        require(search_by(chosen, job, given, true, cudaStreamPerThread));
-        require(cudaStreamEndCapture(cudaStreamPerThread, &graph));
-        require(cudaGraphInstantiate(&ready, graph));
-        int count = static_cast<int>(std::clamp(2000 / replay(ready, 1), 1.0, 10.0));
-        double time = replay(ready, count);
-        require(cudaGraphExecDestroy(ready));
-        require(cudaGraphDestroy(graph));
-        return time;
-    }
-
-    double microseconds(const wmk_knn_job &job) const {
-        return microseconds(job, wmk::choose_method(job));
-    }
-};
+constexpr uint64_t MAX_K = 40000;
+constexpr double MAX_MICROSECONDS = 20000;
 
 void print_shape(const wmk_knn_job &job) {
     std::printf("%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, job.batch, job.queries,
@@ -141,8 +32,9 @@ void print_shape(const wmk_knn_job &job) {
 
 void compare_spreads(const searcher &gpu, size_t batch, size_t points, uint64_t seed,
                      ratios &found) {
-    const std::vector<size_t> counts = batch > 1 ? std::vector<size_t>{256, points}
-                                                 : std::vector<size_t>{256, 4096, 32768, 131072};
+    const std::vector<size_t> counts = batch > 1
+                                           ? std::vector<size_t>{256, points}
+                                           : std::vector<size_t>{256, 4096, 32768, 131072, 393216};
     std::vector<double> of_uniform;
     for (const char *spread :
          {"uniform", "clustered", "duplicates", "lidar", "lidar_scan", "sphere", "outliers"}) {
@@ -177,42 +69,6 @@ ratios sweep_spreads(const searcher &gpu) {
     return found;
 }
 
-std::set<uint64_t> steps_of(wmk_knn_job job) {
-    std::set<uint64_t> ks = {1, 2, 4, 8, 16, 24, 32, 48, 64, 96, 128, 320, 1024, 4075, 16384};
-    uint64_t max_k = std::min({job.points / 2, MAX_NEIGHBORS / job.queries - 1, uint64_t{30000}});
-    job.k = 1;
-    for (method earlier = wmk::choose_method(job); job.k <= max_k;) {
-        job.k++;
-        if (method now = wmk::choose_method(job); std::exchange(earlier, now) != now) {
-            ks.insert(job.k - 1);
-        }
-    }
-    ks.erase(ks.upper_bound(max_k), ks.end());
-    return ks;
-}
-
-ratios sweep_steps(const searcher &gpu) {
-    std::puts("batch,queries,points,dims,k,us,next_us");
-    constexpr uint64_t SIZES[][2] = {{256, 65536},  {4096, 2048}, {2048, 16384},
-                                     {16384, 4096}, {32, 16384},  {64, 131072}};
-    ratios found;
-    for (uint64_t dims : {3, 16, 128, 768}) {
-        for (const auto &size : SIZES) {
-            wmk_knn_job job = {1, size[0], size[1], dims, 1, 2};
-            for (uint64_t k : steps_of(job)) {
-                job.k = k + 1;
-                double next = gpu.microseconds(job);
-                job.k = k;
-                double time = gpu.microseconds(job);
-                print_shape(job);
-                std::printf(",%.1f,%.1f\n", time, next);
-                found.push_back(std::max(next / time, time / next));
-            }
-        }
-    }
-    return found;
-}
-
 wmk_knn_job random_shape(uint64_t number) {
     constexpr std::array DIMS = {2, 3, 3, 3, 3, 4, 5, 8, 16, 19, 32, 64, 100, 128, 256, 768, 1536};
     uint64_t draws = 0;
@@ -225,38 +81,119 @@ wmk_knn_job random_shape(uint64_t number) {
     job.queries = log_uniform(1, 200000);
     job.points = log_uniform(8, 2000000);
     job.dims = DIMS.at(static_cast<size_t>(next() * DIMS.size()));
-    job.k = log_uniform(1, std::min<uint64_t>(job.points, next() < 0.55 ? 64 : 40000));
+    job.k = log_uniform(1, std::min<uint64_t>(job.points, next() < 0.55 ? 64 : MAX_K));
     job.norm = 2;
     return job;
 }
 
-/* A method that is estimated to take 20 times as long as the chosen one is not timed. */
+double expected_microseconds(const wmk_knn_job &job) {
+    return estimate_microseconds(job, wmk::choose_method(job));
+}
+
+bool can_time(const wmk_knn_job &job) {
+    return job.batch * job.queries * job.k <= MAX_NEIGHBORS &&
+           job.batch * std::max(job.queries, job.points) * job.dims < MAX_VALUES &&
+           expected_microseconds(job) <= MAX_MICROSECONDS;
+}
+
+struct time_at {
+    uint64_t k;
+    double microseconds;
+};
+
+struct k_range {
+    time_at low = {0, 1};
+    time_at high = {0, 1};
+
+    double ratio() const {
+        return std::max(low.microseconds / high.microseconds, high.microseconds / low.microseconds);
+    }
+};
+
+/* Halves each range of k until it is short and its ends take about as long. That needs no knowledge
+ * of where the search changes its method. A step is timed twice, since bisection would also find an
+ * outlier. */
+k_range largest_step(const searcher &gpu, wmk_knn_job job, uint64_t max_k) {
+    auto measure = [&](uint64_t k, double earlier = INFINITY) {
+        job.k = k;
+        return time_at{k, std::fmin(gpu.microseconds(job), earlier)};
+    };
+    k_range largest;
+    for (std::vector<k_range> open = {{measure(1), measure(max_k)}}; !open.empty();) {
+        auto [low, high] = open.back();
+        double ratio = open.back().ratio();
+        open.pop_back();
+        if (high.k == low.k + 1 && ratio > largest.ratio()) {
+            k_range again = {measure(low.k, low.microseconds), measure(high.k, high.microseconds)};
+            largest = again.ratio() > largest.ratio() ? again : largest;
+        } else if (high.k > low.k + 1 && (4 * high.k > 5 * low.k || ratio > 1.3)) {
+            time_at middle = measure(std::llround(std::sqrt(static_cast<double>(low.k * high.k))));
+            open.insert(open.end(), {{low, middle}, {middle, high}});
+        }
+    }
+    return largest;
+}
+
+void find_step(const searcher &gpu, wmk_knn_job job, ratios &found) {
+    uint64_t max_k = 0;
+    for (job.k = std::min(job.points, MAX_K); max_k == 0 && job.k > 1; job.k = job.k * 7 / 8) {
+        max_k = can_time(job) ? job.k : 0;
+    }
+    if (max_k > 0) {
+        k_range step = largest_step(gpu, job, max_k);
+        job.k = step.low.k;
+        print_shape(job);
+        std::printf(",%.1f,%.1f\n", step.low.microseconds, step.high.microseconds);
+        found.push_back(step.ratio());
+    }
+}
+
+ratios sweep_steps(const searcher &gpu) {
+    std::puts("batch,queries,points,dims,k,us,next_us");
+    ratios found;
+    for (uint64_t number = 1 << 20; found.size() < 1000; number++) {
+        find_step(gpu, random_shape(number), found);
+    }
+    return found;
+}
+
+/* A method that is estimated to take eight times as long as the chosen one is not timed, nor are
+ * tiles with splits where there would be only one. */
+std::vector<double> time_methods(const searcher &gpu, const wmk_knn_job &job) {
+    double limit = std::min(8 * expected_microseconds(job), 3 * MAX_MICROSECONDS);
+    std::vector<double> times;
+    for (method each : {method::by_thread, method::by_tree, method::by_filter}) {
+        bool is_timed = estimate_microseconds(job, each) < limit &&
+                        (each != method::by_filter || wmk::can_filter(job));
+        times.push_back(is_timed ? gpu.microseconds(job, each) : NAN);
+    }
+    wmk::cost_model cost(job);
+    for (const wmk_knn_tile_options &each : wmk::TILE_OPTIONS) {
+        bool is_timed = cost.by_tiles(each) < limit &&
+                        each.splits_points == (cost.tile_plan_for(each).splits > 1);
+        times.push_back(is_timed ? gpu.microseconds(job, each) : NAN);
+    }
+    return times;
+}
+
 ratios sweep_methods(const searcher &gpu) {
-    std::puts("batch,queries,points,dims,k,thread_us,tiles_us,tree_us,filter_us,chosen_us");
+    std::puts("batch,queries,points,dims,k,thread_us,tree_us,filter_us,tiles1_us,split_tiles1_us,"
+              "tiles4_us,split_tiles4_us,chosen_us");
     ratios found;
     for (uint64_t number = 0; found.size() < 2000; number++) {
         wmk_knn_job job = random_shape(number);
-        method chosen = wmk::choose_method(job);
-        double expected = estimate_microseconds(job, chosen);
-        if (job.batch * job.queries * job.k > MAX_NEIGHBORS || expected > 6000 ||
-            job.batch * std::max(job.queries, job.points) * job.dims >= MAX_VALUES) {
+        double chosen = can_time(job) ? gpu.microseconds(job) : NAN;
+        if (std::isnan(chosen)) {
             continue;
         }
         print_shape(job);
-        double fastest = NAN;
-        double of_chosen = NAN;
-        for (method each : METHODS) {
-            bool is_timed = estimate_microseconds(job, each) < std::min(20 * expected, 20000.0) &&
-                            (each != method::by_filter || wmk::can_filter(job));
-            double time = is_timed ? gpu.microseconds(job, each) : NAN;
+        double fastest = chosen;
+        for (double time : time_methods(gpu, job)) {
             std::printf(",%.1f", time);
             fastest = std::fmin(fastest, time);
-            of_chosen = each == chosen ? time : of_chosen;
         }
-        std::printf(",%.1f\n", of_chosen);
-        if (!std::isnan(of_chosen)) {
-            found.push_back(of_chosen / fastest);
-        }
+        std::printf(",%.1f\n", chosen);
+        found.push_back(chosen / fastest);
     }
     return found;
 }
