@@ -20,6 +20,7 @@ measure_from_c() {
         "$programs/bench_scale" "${run[@]}" --cache $cache --rounds 3 --out "c-$cache"
         python3 "$here/scale.py" "${run[@]}" --cache $cache --rounds 3 --out "python-$cache"
     done
+    python3 "$here/scale.py" means {c,python}-{cold,hot}
 }
 
 measure_timers() {

@@ -6,10 +6,22 @@ extern "C" __global__ void twice(const float4 *x, float4 *y) {
 }
 
 #ifndef __CUDACC_RTC__
+#include <memory>
 #include <warpmark/warpmark.hpp>
 
+using device_memory = std::unique_ptr<void, decltype(&cudaFree)>;
+
 struct scale : wm::point {
+    device_memory pad(size_t bytes) {
+        void *memory = nullptr;
+        cuda(cudaMalloc(&memory, bytes));
+        return {memory, cudaFree};
+    }
     size_t n = axis("n");
+    /* A short kernel's time depends on where its buffers are, which these move. */
+    size_t placement = axis("placement");
+    device_memory small_padding = pad(placement << 12);
+    device_memory large_padding = pad(placement << 21);
     wm::buffer<float> x = uniform_input<float>("x", n, 0, 1);
     wm::buffer<float> y = make_output<float>("y", n);
     void reference() {
@@ -23,8 +35,8 @@ struct scale : wm::point {
     }
 };
 
-static auto suite =
-    wm::suite<scale>("scale").axis("n", "2^10:2^26:x16").variant("twice", [](scale &p) {
-        p.run();
-    });
+static auto suite = wm::suite<scale>("scale")
+                        .axis("n", "2^10:2^26:x16")
+                        .axis("placement", "1:8")
+                        .variant("twice", [](scale &p) { p.run(); });
 #endif
