@@ -51,9 +51,13 @@ suite.variant(lambda: None, name="v", host=True)
 
 def test_a_worker_is_forked_while_the_last_one_exits_and_then_waits_for_it():
     write_script("bench.py", SLOW_EXIT)
-    python("bench.py", "run", *QUICK, "--out=r")
+    ended = python("bench.py", "run", *QUICK, "--out=r")
     events = Path("events").read_text().split()
-    assert events == ["fork", *["inputs", "fork", "exit"] * 2, "inputs", "exit"]
+    # Rounds that another process disturbs are repeated, by further workers.
+    workers = 3 + ended.stderr.count("is taken again")
+    assert events.count("fork") == workers
+    assert events[:8] == ["fork", *["inputs", "fork", "exit"] * 2, "inputs"]
+    assert [each for each in events if each != "fork"] == ["inputs", "exit"] * workers
 
 
 def test_a_script_with_threads_gets_fresh_interpreters():
