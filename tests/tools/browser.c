@@ -42,9 +42,16 @@ static char *browse(const char *page, const char *body) {
     return seen;
 }
 
+static double reference_time(const char *variant) {
+    const char *id = for_this_test(text_format(
+        "knn/%s/batch=1/queries=8192/points=8192/dims=128/k=32/norm=2/spread=uniform", variant));
+    return case_in(load_run(SOURCE_FOLDER "/results/h200"), id)->estimate.time.value;
+}
+
 static void a_run_shows_winners_charts_samples_and_kernels(void **state) {
     (void)state;
     expect_exit(0, "warpmark report '" SOURCE_FOLDER "/results/h200' --out r");
+    double generic = reference_time("generic");
     assert_string_equal(
         browse(
             "r/report.html",
@@ -52,10 +59,11 @@ static void a_run_shows_winners_charts_samples_and_kernels(void **state) {
             "details = open(cases);"
             "return [column(all('.sheet')[0], 1).includes('tuned'), all('section').every((each) "
             "=> all('img', each).length),"
-            "column(cases, 2), all('rect', details).length, details.textContent.includes('191x "
-            "the time of tuned'),"
+            "column(cases, 2), all('rect', details).length, details.textContent.match(/(.{3})x "
+            "the time of tuned/)[1],"
             "all('th', details)[0].textContent, all('nav a').at(-1).textContent];"),
-        "true|true|53.4 ms|5|true|kernel|Environment");
+        for_this_test(text_format("true|true|%.1f ms|5|%.0f|kernel|Environment", generic / 1e6,
+                                  generic / reference_time("tuned"))));
 }
 
 static void ten_thousand_cases_sort_and_filter_in_few_rows(void **state) {
