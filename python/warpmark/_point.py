@@ -1,10 +1,11 @@
 """A point that is set up: its arguments, and what its reference returns and changes."""
 
+import contextlib
 import inspect
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from ._case import Case, Outcome, summarize
 from ._declarations import Declaration, Function, Reference
 from ._frameworks import clear_gradients, seed_all, waits_for_jax, without_gradient
 from ._results import Output
+from ._settings import SavedSettings
 from ._tree import map_leaves
 
 T = TypeVar("T")
@@ -53,6 +55,7 @@ def argument_names(declared: Declaration) -> list[str]:
 class Point:
     def __init__(self, case: Case, declared: Declaration) -> None:
         self.arguments = Arguments(make_inputs(case, declared), argument_names(declared))
+        self.settings = SavedSettings()
         places = self.arguments.places()
         if True in places and case.device is None:
             raise Outcome(_engine.SKIPPED, "no GPU that this build of warpmark can use")
@@ -67,16 +70,27 @@ class Point:
             self.declare_outputs(case, declared.reference)
         self.arguments.drop_originals()
 
+    @contextlib.contextmanager
+    def as_inputs_left_it(self) -> Iterator[None]:
+        """The reference may run between a variant's calls, and neither may affect the other."""
+        settings = SavedSettings()
+        self.settings.restore()
+        try:
+            yield
+        finally:
+            settings.restore()
+
     def call_reference(self, case: Case, reference: Reference, use: Callable[[Any], T]) -> T:
         """Its result lasts only while `use` runs."""
-        positional, keywords = self.arguments.bind(case, self.on_host)
-        differentiable = self.differentiable + without_gradient([positional, keywords])
-        clear_gradients(differentiable)
-        result = reference.function(*positional, **keywords)
-        waits_for_jax(result)
-        case.call("wm_script_wait")
-        answer = use(result)
-        blocks = _results.blocks_of(result)
+        with self.as_inputs_left_it():
+            positional, keywords = self.arguments.bind(case, self.on_host)
+            differentiable = self.differentiable + without_gradient([positional, keywords])
+            clear_gradients(differentiable)
+            result = reference.function(*positional, **keywords)
+            waits_for_jax(result)
+            case.call("wm_script_wait")
+            answer = use(result)
+            blocks = _results.blocks_of(result)
         del result
         clear_gradients(differentiable)
         _results.poison_unused(case, blocks)

@@ -17,12 +17,14 @@ from ._frameworks import (
     without_gradient,
 )
 from ._point import Point
+from ._settings import SavedSettings
 
 
 class PreparedVariant:
     """It lasts from a variant's first step until its release."""
 
     def __init__(self, case: Case, variant: Variant, point: Point) -> None:
+        point.settings.restore()
         self.on_host = bool(case.call("wm_script_is_host"))
         positional, keywords = point.arguments.bind(case, self.on_host, variant.framework)
         parameters = {
@@ -69,6 +71,7 @@ class PreparedVariant:
 
 class Steps:
     point: Point
+    settings_before_point: SavedSettings
 
     def __init__(self, declared: Declaration) -> None:
         self.declared = declared
@@ -77,10 +80,16 @@ class Steps:
 
     def setup(self, case: Case) -> None:
         os.chdir(self.folder)
-        self.point = Point(case, self.declared)
+        self.settings_before_point = SavedSettings()
+        try:
+            self.point = Point(case, self.declared)
+        except BaseException:
+            self.settings_before_point.restore()
+            raise
 
     def teardown(self, _case: Case) -> None:
         del self.point
+        self.settings_before_point.restore()
         reset_compiler()
 
     def reference(self, case: Case) -> None:
