@@ -71,6 +71,10 @@ WM_API void wm_script_tolerance(wm_case *c, const char *name, double relative, d
 /* In setup: of the buffer, where setup has it. */
 WM_API uint64_t wm_script_checksum(wm_case *c, const char *name);
 
+/* Of a framework's own memory. It starts at the 8-byte boundary at or below `data`. */
+WM_API uint64_t wm_script_checksum_memory(wm_case *c, const char *data, size_t bytes,
+                                          bool on_device);
+
 /* Waits for all of the device's work. */
 WM_API void wm_script_wait(wm_case *c);
 

@@ -69,6 +69,19 @@ void wm_script_wait(wm_case *c) {
     wait_if_on_gpu(c);
 }
 
+uint64_t wm_script_checksum_memory(wm_case *c, const char *data, size_t bytes, bool on_device) {
+    RETURN_ON_FAILURE(c, 0);
+    size_t lead = (uintptr_t)data % sizeof(uint64_t);
+    if (!on_device) {
+        return checksum_of(data - lead, lead + bytes);
+    }
+    uint64_t sum = 0;
+    case_cuda(c, device_wait());
+    case_cuda(c, device_add_checksum(data - lead, lead + bytes, 1));
+    case_cuda(c, device_take_total(&sum));
+    return sum;
+}
+
 /* A framework's own streams need not wait for the default one, nor it for them. */
 void wm_script_copy(wm_case *c, void *target, const void *source, size_t bytes, bool on_device) {
     RETURN_ON_FAILURE(c, NOTHING);

@@ -142,7 +142,7 @@ class Arguments:
             *(made.items() if type(made) is dict else ()),
         ]
         self.tensors: list[Argument] = []
-        self.others: list[Any] = []
+        self.others: list[tuple[str, Any]] = []  # with their paths
         # Autograd knows the leaves of a graph by their identity.
         self.has_graph = any(
             getattr(leaf, "grad_fn", None) is not None
@@ -168,14 +168,14 @@ class Arguments:
                     return self.tensors[-1]
             elif role in ("in_place", "output"):
                 raise Outcome(_engine.ERROR, f"{path} is no plain tensor, and cannot be {role}")
-            self.others.append(leaf)
+            self.others.append((path, leaf))
             return leaf
 
         return map_leaves(value, name, take_leaf)
 
     def places(self) -> set[bool]:
         """For each tensor, whether it is on the device."""
-        others = [(framework_of(each), each) for each in self.others]
+        others = [(framework_of(each), each) for _, each in self.others]
         return {each.on_device for each in self.buffers} | {
             framework.on_device(value) for framework, value in others if framework is not None
         }
@@ -190,7 +190,7 @@ class Arguments:
         for buffer in self.buffers:
             buffer.fill(case)
         # The library uses the values from another seed only if the rest is the same.
-        plain = [each for each in self.others if isinstance(each, int | float | str | bytes)]
+        plain = [each for _, each in self.others if isinstance(each, int | float | str | bytes)]
         layouts = [
             (each.view.shape, each.view.strides, each.view.address - each.buffer.low)
             for each in self.tensors

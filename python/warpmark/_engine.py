@@ -97,6 +97,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "wm_script_scratch": (None, c_void_p, c_char_p),
     "wm_script_tolerance": (None, c_void_p, c_char_p, c_double, c_double),
     "wm_script_checksum": (c_uint64, c_void_p, c_char_p),
+    "wm_script_checksum_memory": (c_uint64, c_void_p, c_void_p, c_size_t, c_bool),
     "wm_script_wait": (None, c_void_p),
     "wm_script_copy": (None, c_void_p, c_void_p, c_void_p, c_size_t, c_bool),
     "wm_script_poison": (None, c_void_p, c_void_p, c_size_t, c_bool),

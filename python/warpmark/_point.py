@@ -14,6 +14,7 @@ from ._arguments import Arguments, buffer_name
 from ._case import Case, Outcome, summarize
 from ._declarations import Declaration, Function, Reference
 from ._frameworks import clear_gradients, seed_all, waits_for_jax, without_gradient
+from ._nn_modules import SavedModules
 from ._results import Output
 from ._settings import SavedSettings
 from ._tree import map_leaves
@@ -52,33 +53,51 @@ def argument_names(declared: Declaration) -> list[str]:
     return [p.name for p in parameters_of(first.function) if p.kind <= p.POSITIONAL_OR_KEYWORD]
 
 
+class SharedState:
+    """What the steps at a point share, outside the library's buffers."""
+
+    def __init__(self, arguments: Arguments) -> None:
+        self.settings = SavedSettings()
+        self.modules = SavedModules(arguments.others)
+
+    def restore(self) -> None:
+        self.settings.restore()
+        self.modules.restore()
+
+
 class Point:
     def __init__(self, case: Case, declared: Declaration) -> None:
         self.arguments = Arguments(make_inputs(case, declared), argument_names(declared))
-        self.settings = SavedSettings()
+        self.state = SharedState(self.arguments)
         places = self.arguments.places()
         if True in places and case.device is None:
             raise Outcome(_engine.SKIPPED, "no GPU that this build of warpmark can use")
         self.on_host = True not in places if places else case.device is None
         case.call("wm_script_place_inputs", self.on_host)
         self.arguments.declare(case)
-        self.differentiable = without_gradient(self.arguments.others)
+        self.differentiable = without_gradient([each for _, each in self.arguments.others])
         self.outputs: list[Output] = []
         self.changed: list[str] = []  # the buffers that the reference changes
         self.nesting: Any = None  # the reference's result, with ... for each output
+        self.checksums: dict[str, int] = {}  # of the modules' parameters
         if declared.reference is not None:
+            self.checksums = self.state.modules.checksums(case)
             self.declare_outputs(case, declared.reference)
         self.arguments.drop_originals()
 
     @contextlib.contextmanager
     def as_inputs_left_it(self) -> Iterator[None]:
         """The reference may run between a variant's calls, and neither may affect the other."""
-        settings = SavedSettings()
-        self.settings.restore()
+        before = SharedState(self.arguments)
+        self.state.restore()
         try:
             yield
         finally:
-            settings.restore()
+            before.restore()
+
+    def changed_parameter(self, case: Case) -> str | None:
+        now = self.state.modules.checksums(case) if self.checksums else {}
+        return next((path for path in now if now[path] != self.checksums[path]), None)
 
     def call_reference(self, case: Case, reference: Reference, use: Callable[[Any], T]) -> T:
         """Its result lasts only while `use` runs."""
@@ -94,6 +113,12 @@ class Point:
         del result
         clear_gradients(differentiable)
         _results.poison_unused(case, blocks)
+        if (path := self.changed_parameter(case)) is not None:
+            raise Outcome(
+                _engine.ERROR,
+                f"the reference changes {path}, but a module's values are not restored between "
+                "calls; pass them as tensors, as for torch.func.functional_call",
+            )
         return answer
 
     def store_reference(self, case: Case, reference: Reference, for_check: bool) -> None:

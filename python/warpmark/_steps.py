@@ -24,7 +24,7 @@ class PreparedVariant:
     """It lasts from a variant's first step until its release."""
 
     def __init__(self, case: Case, variant: Variant, point: Point) -> None:
-        point.settings.restore()
+        point.state.restore()
         self.on_host = bool(case.call("wm_script_is_host"))
         positional, keywords = point.arguments.bind(case, self.on_host, variant.framework)
         parameters = {
@@ -130,6 +130,9 @@ class Steps:
         self.discard(case)
         self.prepared = None
         reset_compiler()
+        if (path := self.point.changed_parameter(case)) is not None:
+            reason = f"changed the values of {path}, which all variants share"
+            raise Outcome(_engine.WRONG, f"{reason}; work on a copy.deepcopy made in prepare")
 
 
 def declare_variant(builder: int, steps: Steps, variant: Variant) -> None:

@@ -64,6 +64,16 @@ def test_torch(device, cache):
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_torch_modules(device):
+    require("torch")
+    if device == "cuda":
+        require_gpu()
+    rows, _ = run_and_judge("on_modules.py", "host" if device == "cpu" else "gpu", DEVICE=device)
+    assert "changed the values of model.0.weight" in rows["shared/wrong_folded"]["note"]
+    assert "the reference changes model.weight" in rows["training/error"]["note"]
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
 def test_torch_compile(device):
     require("torch")
     if device == "cuda":

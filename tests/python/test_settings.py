@@ -1,9 +1,8 @@
-"""What a step changes in the process must not reach other cases."""
+"""A global setting that a step changes must not reach other cases."""
 
 from pathlib import Path
 
 import pytest
-import warpmark
 from conftest import QUICK, python, require, write_script
 
 # Each step logs the state that it meets. `rounding` makes the rounds run the reference between its
