@@ -5,6 +5,7 @@ import ctypes
 import hashlib
 import re
 from dataclasses import dataclass, field, replace
+from types import GeneratorType
 from typing import Any, TypeVar, cast
 
 from . import _engine
@@ -133,6 +134,7 @@ def join_overlapping(arguments: list[Argument]) -> list[Buffer]:
 class Arguments:
     def __init__(self, made: Any, names: list[str]) -> None:
         """`made` is what `inputs` returned, and `names` are those of the positional arguments."""
+        made = tuple(made) if isinstance(made, GeneratorType | map) else made
         is_sequence = isinstance(made, tuple | list)
         positional = made if is_sequence else () if made is None or type(made) is dict else (made,)
         names = names + [f"argument{i}" for i in range(len(names), len(positional))]

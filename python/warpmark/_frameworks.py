@@ -253,9 +253,7 @@ def waits_for_jax(result: Any) -> bool:
     if isinstance(result, jax.Array):
         result.block_until_ready()
         return True
-    # JAX does not look into a dataclass that is not registered with it.
-    found = jax.tree.leaves([leaf for _, leaf in leaves(result, "")])
-    arrays = [each for each in found if isinstance(each, jax.Array)]
+    arrays = [leaf for _, leaf in leaves(result, "") if isinstance(leaf, jax.Array)]
     for array in arrays:
         array.block_until_ready()
     return bool(arrays)

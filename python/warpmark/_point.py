@@ -17,7 +17,7 @@ from ._frameworks import clear_gradients, seed_all, waits_for_jax, without_gradi
 from ._nn_modules import SavedModules
 from ._results import Output
 from ._settings import SavedSettings
-from ._tree import map_leaves
+from ._tree import Leaf, map_leaves
 
 T = TypeVar("T")
 
@@ -78,7 +78,7 @@ class Point:
         self.differentiable = without_gradient([each for _, each in self.arguments.others])
         self.outputs: list[Output] = []
         self.changed: list[str] = []  # the buffers that the reference changes
-        self.nesting: Any = None  # the reference's result, with ... for each output
+        self.nesting: Any = None  # the reference's result, with a Leaf for each output
         self.checksums: dict[str, int] = {}  # of the modules' parameters
         if declared.reference is not None:
             self.checksums = self.state.modules.checksums(case)
@@ -125,7 +125,7 @@ class Point:
         def store(result: Any) -> None:
             _results.store(case, result, self.outputs, not self.on_host)
             if for_check:
-                self.nesting = map_leaves(result, "", lambda v, _: None if v is None else ...)
+                self.nesting = map_leaves(result, "", lambda v, _: None if v is None else Leaf())
 
         self.call_reference(case, reference, store)
 

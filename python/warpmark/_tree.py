@@ -1,33 +1,59 @@
-"""Values nested in tuples, lists, dictionaries and dataclasses."""
+"""Values nested in tuples, lists, dictionaries, dataclasses, namespaces and JAX's pytrees."""
 
 import copy
 import dataclasses
 import operator
+import sys
 from collections import UserDict
 from collections.abc import Callable
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 
 class Leaf:
-    """The base of a dataclass that is not a container."""
+    """The base of what stands for a tensor. It is no container, even as a dataclass."""
+
+
+class Flattened(NamedTuple):
+    """A pytree whose leaves stand for tensors, which the pytree's own class may refuse."""
+
+    leaves: list[Any]
+    structure: Any
+
+
+def is_dataclass(value: Any) -> bool:
+    return (
+        dataclasses.is_dataclass(type(value))
+        and not isinstance(value, Leaf)
+        and not hasattr(value, "__dlpack__")
+    )
+
+
+def is_python_container(value: Any) -> bool:
+    kinds = (dict, UserDict, tuple, list, SimpleNamespace)
+    return isinstance(value, kinds) or is_dataclass(value)
+
+
+def as_pytree(value: Any) -> Flattened | None:
+    """None unless its class is a container only to JAX."""
+    if isinstance(value, Flattened):
+        return value
+    jax = sys.modules.get("jax")
+    if jax is None or value is None or is_python_container(value):
+        return None
+    return None if jax.tree_util.all_leaves([value]) else Flattened(*jax.tree.flatten(value))
 
 
 def children(value: Any) -> dict[Any, Any]:
     """By their keys, positions or fields. Keys are sorted, so that equal dictionaries agree."""
+    if isinstance(value, SimpleNamespace):
+        return children(vars(value))
     if isinstance(value, dict | UserDict):
         return {key: value[key] for key in sorted(value, key=str)}
     if isinstance(value, tuple | list):
         return dict(enumerate(value))
     names = [each.name for each in dataclasses.fields(value)]
     return {name: getattr(value, name) for name in names if hasattr(value, name)}
-
-
-def is_container(value: Any) -> bool:
-    return isinstance(value, dict | UserDict | tuple | list) or (
-        dataclasses.is_dataclass(type(value))
-        and not isinstance(value, Leaf)
-        and not hasattr(value, "__dlpack__")
-    )
 
 
 def with_children(value: Any, new: dict[Any, Any]) -> Any:
@@ -40,10 +66,19 @@ def with_children(value: Any, new: dict[Any, Any]) -> Any:
     return copied
 
 
+def with_leaves(pytree: Flattened, new: list[Any]) -> Any:
+    if any(isinstance(leaf, Leaf) for _, leaf in leaves(new, "")):
+        return Flattened(new, pytree.structure)
+    return pytree.structure.unflatten(new)
+
+
 def map_leaves(value: Any, name: str, change: Callable[[Any, str], Any]) -> Any:
     """A leaf's name is its path, as in "x.0.key". Containers keep their types, and one in which
     nothing changes is returned as it is."""
-    if not is_container(value):
+    if (pytree := as_pytree(value)) is not None:
+        changed = map_leaves(pytree.leaves, name, change)
+        return value if changed is pytree.leaves else with_leaves(pytree, changed)
+    if not is_python_container(value):
         return change(value, name)
     old = children(value)
     new = {key: map_leaves(child, f"{name}.{key}", change) for key, child in old.items()}

@@ -5,6 +5,7 @@ import dataclasses
 import os
 import signal
 import time
+import types
 
 import numpy as np
 import warpmark
@@ -294,6 +295,12 @@ positive = warpmark.Suite("positive")
 positive.inputs(lambda: np.random.randn(999))
 positive.reference(lambda x: x[x > 0])
 positive.variant(lambda x: np.extract(x > 0, x), name="ok_size_follows_values")
+
+spaces = warpmark.Suite("spaces")
+spaces.inputs(lambda: (types.SimpleNamespace(x=np.random.rand(99)) for _ in range(2)))
+spaces.reference(lambda a, b: types.SimpleNamespace(y=a.x + b.x))
+spaces.variant(lambda a, b: {"y": b.x + a.x}, name="ok_dictionary")
+spaces.variant(lambda a, b: {"y": kept.setdefault("a", a.x.copy()) + b.x}, name="wrong_stale_name")
 
 if __name__ == "__main__":
     warpmark.main()
