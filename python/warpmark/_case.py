@@ -1,5 +1,6 @@
 """The case that a step runs for, and how a step's exception becomes its status."""
 
+import contextlib
 import os
 import sys
 import traceback
@@ -76,13 +77,20 @@ def print_traceback(error: BaseException) -> None:
     traceback.print_exception(type(error), error, trace or error.__traceback__)
 
 
+def flush() -> None:
+    """A step may have closed a stream, or set it to None."""
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(AttributeError, OSError, ValueError):
+            stream.flush()
+
+
 def report(handle: int, error: BaseException) -> int:
     if not isinstance(error, Outcome):
-        print_traceback(error)
+        with contextlib.suppress(OSError, ValueError):
+            print_traceback(error)
         error = Outcome(_engine.ERROR, summarize(error))
     # A worker with a failed case ends without flushing.
-    sys.stdout.flush()
-    sys.stderr.flush()
+    flush()
     return int(library().wm_report(handle, error.status, b"%s", encode(str(error))))
 
 

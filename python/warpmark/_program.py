@@ -12,6 +12,7 @@ from ctypes import c_char_p
 from typing import Any, NamedTuple, NoReturn
 
 from . import _engine, _modules
+from ._case import flush
 from ._declarations import declarations
 from ._engine import library
 from ._startup import is_interactive, launch, set_environment
@@ -39,12 +40,6 @@ def main_script(own_words: list[str]) -> Script | None:
 def c_list(texts: Iterable[str]) -> Any:
     items = [*map(os.fsencode, texts), None]
     return (c_char_p * len(items))(*items)
-
-
-def flush() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if stream is not None:
-            stream.flush()
 
 
 def fork() -> int:

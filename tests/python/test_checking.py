@@ -129,6 +129,25 @@ def test_a_hang_or_a_bad_point_costs_only_its_cases():
     assert rows[2]["runs_on"] == "host"
 
 
+@pytest.mark.parametrize(
+    "damage", ["sys.stdout.close()", "sys.stderr.close()", "sys.stdout = None"]
+)
+def test_an_exception_is_noted_without_the_standard_streams(damage):
+    write_script(
+        "bench.py",
+        f"""
+        import sys
+
+        @warpmark.Suite("s").variant(host=True)
+        def fails():
+            {damage}
+            raise KeyError("the cause")
+        """,
+    )
+    python("bench.py", "run", "--no-charts", "--out=r", status=1)
+    assert warpmark.load("r")[0]["note"].startswith("KeyError: 'the cause'")
+
+
 def test_a_skipped_first_point_does_not_make_a_gpu_variant():
     write_script(
         "bench.py",
