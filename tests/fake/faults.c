@@ -72,6 +72,8 @@ static void a_failure_in_the_harness_is_the_error_of_the_case(void **state) {
                     cudaErrorLaunchFailure);
         assert_case(load_run("r"), "timed/plain", STATUS_ERROR, "cudaErrorLaunchFailure");
     }
+    expect_exit(1, RUN_WITH("") "unallocated");
+    assert_case(load_run("r"), "unallocated/plain", STATUS_ERROR, "cudaErrorLaunchFailure");
 }
 
 static void a_device_that_allocates_nothing_is_unusable(void **state) {

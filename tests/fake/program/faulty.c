@@ -1,4 +1,6 @@
 /* Suites whose variants misbehave, or ask for too much. */
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "scale.h"
@@ -79,6 +81,16 @@ WM_SUITE(faulty, SCALE_STEPS,
                       {"last", launch_scale}});
 
 WM_SUITE(torn_down, .setup = scale_setup, .teardown = launch_illegal, .reference = scale_reference,
+         .variants = {{"plain", launch_scale}});
+
+static void setup_that_cannot_allocate(wm_case *c) {
+    char failing[32];
+    snprintf(failing, sizeof failing, "cudaMalloc=%d", cudaErrorLaunchFailure);
+    setenv("FAKE_FAIL", failing, 1);
+    scale_setup(c);
+}
+
+WM_SUITE(unallocated, .setup = setup_that_cannot_allocate, .reference = scale_reference,
          .variants = {{"plain", launch_scale}});
 
 static void never_end(const void *argument) {
