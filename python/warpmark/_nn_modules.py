@@ -1,6 +1,9 @@
 """PyTorch's modules among the arguments, which the reference and all variants share."""
 
 import sys
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
 from ._case import Case
@@ -35,8 +38,36 @@ def layout_of(tensor: Any) -> tuple[Any, ...]:
     return tensor.data_ptr(), tensor.dtype, tensor.shape, tensor.stride()
 
 
-def have_same_items(a: dict[Any, Any], b: dict[Any, Any]) -> bool:
-    return list(a) == list(b) and all(a[key] is b[key] for key in a)
+def is_plain_object(value: Any) -> bool:
+    """Such as a model's configuration."""
+    is_other = callable(value) or isinstance(value, ModuleType) or TORCH.owns(value)
+    return hasattr(value, "__dict__") and not is_other
+
+
+def containers_of(module: Any) -> Iterator[Any]:
+    """The attributes of the module and of its plain objects, and the containers among those."""
+    for owner in (module, *filter(is_plain_object, vars(module).values())):
+        for each in (vars(owner), *vars(owner).values()):
+            if type(each) in (dict, OrderedDict, defaultdict, list, set):
+                yield each
+
+
+def identities(container: Any) -> list[int]:
+    values = container.values() if isinstance(container, dict) else ()
+    return [*map(id, container), *map(id, values)]
+
+
+class SavedContainer:
+    def __init__(self, container: Any) -> None:
+        self.container = container
+        self.items = container.copy()
+
+    def restore(self) -> None:
+        """One that is unchanged is not written, since torch.compile may guard on its version."""
+        if identities(self.container) != identities(self.items):
+            self.container.clear()
+            fill = self.container.extend if type(self.items) is list else self.container.update
+            fill(self.items)
 
 
 class SavedParameter:
@@ -71,12 +102,8 @@ class SavedModules:
             for _, module in modules
             for name, value in (("__class__", type(module)), *torchscript_attributes(module))
         ]
-        self.dictionaries = [
-            (each, dict(each))
-            for _, module in modules
-            for each in (vars(module), *vars(module).values())
-            if isinstance(each, dict)
-        ]
+        containers = {id(each): each for _, module in modules for each in containers_of(module)}
+        self.containers = [SavedContainer(each) for each in containers.values()]
         self.parameters = [
             SavedParameter(path, parameter)
             for name, module in modules
@@ -88,12 +115,10 @@ class SavedModules:
         for module, name, value in self.attributes:
             if getattr(module, name) is not value:
                 setattr(module, name, value)
-        for dictionary, items in self.dictionaries:
-            if not have_same_items(dictionary, items):
-                dictionary.clear()
-                dictionary.update(items)
-        for each in self.parameters:
-            each.restore()
+        for container in self.containers:
+            container.restore()
+        for parameter in self.parameters:
+            parameter.restore()
 
     def checksums(self, case: Case) -> dict[str, int]:
         return {each.path: each.checksum(case) for each in self.parameters}

@@ -1,6 +1,7 @@
 """Modules among the arguments. A variant's name starts with the outcome that it must get.
 DEVICE is cpu or cuda."""
 
+import argparse
 import copy
 import os
 import random
@@ -18,6 +19,7 @@ def describe(model):
         [(k, v.dtype, v.stride(), v.data_ptr()) for k, v in model.state_dict().items()],
         [each.requires_grad for each in model.parameters()],
         model._compiled_call_impl,
+        repr(model.config),
     )
 
 
@@ -49,6 +51,7 @@ shared = warpmark.Suite("shared")
 def inputs():
     model = nn.Sequential(nn.Conv2d(3, 4, 3, bias=False), nn.BatchNorm2d(4), nn.Dropout(0))
     nn.init.uniform_(model[1].weight)
+    model.config = argparse.Namespace(attention="fused", skipped=[])
     description = describe(model.to(DEVICE).eval())
     return model, torch.randn(2, 3, 8, 8, device=DEVICE), lambda: description
 
@@ -75,6 +78,8 @@ add("ok_replaced", lambda model: model.add_module("2", nn.Identity()))
 add("ok_hooked", lambda model: model.register_forward_hook(lambda *_: None))
 add("ok_parametrized", lambda model: nn.utils.parametrizations.weight_norm(model[0]))
 add("ok_compiled", lambda model: model.compile(backend="eager"))
+add("ok_configured", lambda model: setattr(model.config, "attention", "eager"))
+add("ok_appended", lambda model: model.config.skipped.append(1))
 add("wrong_folded", folded)
 shared.variant(
     forward, name="ok_folded_copy", prepare=lambda m, *rest: (folded(copy.deepcopy(m)), *rest)
