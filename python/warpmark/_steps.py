@@ -24,7 +24,6 @@ class PreparedVariant:
     """It lasts from a variant's first step until its release."""
 
     def __init__(self, case: Case, variant: Variant, point: Point) -> None:
-        point.state.restore()
         self.on_host = bool(case.call("wm_script_is_host"))
         positional, keywords = point.arguments.bind(case, self.on_host, variant.framework)
         parameters = {
@@ -110,7 +109,11 @@ class Steps:
             raise Outcome(_engine.WRONG, "the check returned False")
 
     def prepare(self, variant: Variant, case: Case) -> None:
-        self.prepared = PreparedVariant(case, variant, self.point)
+        try:
+            self.prepared = PreparedVariant(case, variant, self.point)
+        except BaseException:
+            self.point.state.restore()  # since the library does not release it
+            raise
 
     # Without a prepare of the user's, the library must see none: it excuses a stale result by one.
     def call(self, variant: Variant, case: Case) -> None:
@@ -129,6 +132,7 @@ class Steps:
     def release(self, case: Case) -> None:
         self.discard(case)
         self.prepared = None
+        self.point.state.restore()
         reset_compiler()
         if (path := self.point.changed_parameter(case)) is not None:
             reason = f"changed the values of {path}, which all variants share"

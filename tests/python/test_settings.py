@@ -45,6 +45,8 @@ LOGGED = """
     suite.variant(plain)
     suite.variant(rounding, prepare=lambda *_: change())
     suite.variant(plain, name="skips", prepare=lambda *_: (change(), warpmark.skip("not now")))
+    suite.variant(plain, name="middle")
+    suite.variant(lambda *_: (change(), warpmark.skip("not now")), name="skips_in_call")
     suite.variant(plain, name="last")
 """
 
