@@ -141,6 +141,12 @@ static void without_a_gpu_its_reference_leaves_host_variants_unchecked(void **st
     assert_contains(output, "unchecked on_device/host/by=variant");
 }
 
+static void a_frameworks_device_memory_has_a_checksum(void **state) {
+    (void)state;
+    expect_exit(0, RUN "parameter");
+    assert_time(load_run("r"), "parameter/checksums", SCALE_NS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_stale_result_is_wrong_however_it_is_timed),
@@ -155,6 +161,7 @@ int main(void) {
         TEST(input_sets_move_to_the_host_for_a_variants_scratch),
         TEST(a_reference_on_the_device_is_guarded),
         TEST(without_a_gpu_its_reference_leaves_host_variants_unchecked),
+        TEST(a_frameworks_device_memory_has_a_checksum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
