@@ -7,18 +7,19 @@ import sys
 from collections import UserDict
 from collections.abc import Callable
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 
 class Leaf:
     """The base of what stands for a tensor. It is no container, even as a dataclass."""
 
 
-class Flattened(NamedTuple):
+class Flattened:
     """A pytree whose leaves stand for tensors, which the pytree's own class may refuse."""
 
-    leaves: list[Any]
-    structure: Any
+    def __init__(self, leaves: list[Any], structure: Any) -> None:
+        self.leaves = leaves
+        self.structure = structure
 
 
 def is_dataclass(value: Any) -> bool:
@@ -35,11 +36,11 @@ def is_python_container(value: Any) -> bool:
 
 
 def as_pytree(value: Any) -> Flattened | None:
-    """None unless its class is a container only to JAX."""
+    """For what is no Python container. None if it is none to JAX either."""
     if isinstance(value, Flattened):
         return value
     jax = sys.modules.get("jax")
-    if jax is None or value is None or is_python_container(value):
+    if jax is None or value is None:
         return None
     return None if jax.tree_util.all_leaves([value]) else Flattened(*jax.tree.flatten(value))
 
@@ -75,14 +76,14 @@ def with_leaves(pytree: Flattened, new: list[Any]) -> Any:
 def map_leaves(value: Any, name: str, change: Callable[[Any, str], Any]) -> Any:
     """A leaf's name is its path, as in "x.0.key". Containers keep their types, and one in which
     nothing changes is returned as it is."""
+    if is_python_container(value):
+        old = children(value)
+        new = {key: map_leaves(child, f"{name}.{key}", change) for key, child in old.items()}
+        return value if all(new[key] is old[key] for key in old) else with_children(value, new)
     if (pytree := as_pytree(value)) is not None:
         changed = map_leaves(pytree.leaves, name, change)
         return value if changed is pytree.leaves else with_leaves(pytree, changed)
-    if not is_python_container(value):
-        return change(value, name)
-    old = children(value)
-    new = {key: map_leaves(child, f"{name}.{key}", change) for key, child in old.items()}
-    return value if all(new[key] is old[key] for key in old) else with_children(value, new)
+    return change(value, name)
 
 
 def leaves(value: Any, name: str) -> list[tuple[str, Any]]:
