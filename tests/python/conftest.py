@@ -47,6 +47,12 @@ def require_gpu():
         pytest.skip("there is no GPU")
 
 
+def require_on(framework, device):
+    require(framework)
+    if device == "cuda":
+        require_gpu()
+
+
 def python(*words, status=0, **variables):
     ended = subprocess.run(
         [sys.executable, *map(str, words)],

@@ -2,7 +2,9 @@
 
 import pytest
 import warpmark
-from conftest import SCRIPTS, has_gpu, python, require, require_gpu, write_script
+from conftest import SCRIPTS, has_gpu, python, require, require_gpu, require_on, write_script
+
+RUNS_ON = {"cpu": "host", "cuda": "gpu"}
 
 
 def run_and_judge(script, runs_on, status=1, cache="cold", **variables):
@@ -51,11 +53,8 @@ def test_numpy():
 
 @pytest.mark.parametrize(("device", "cache"), [("cpu", "cold"), ("cuda", "cold"), ("cuda", "hot")])
 def test_torch(device, cache):
-    require("torch")
-    if device == "cuda":
-        require_gpu()
-    runs_on = "host" if device == "cpu" else "gpu"
-    rows, _ = run_and_judge("on_torch.py", runs_on, cache=cache, DEVICE=device)
+    require_on("torch", device)
+    rows, _ = run_and_judge("on_torch.py", RUNS_ON[device], cache=cache, DEVICE=device)
     assert "double/ok_sum/dtype=float8_e4m3fn" in rows
     if device == "cuda":
         assert rows["add/ok_triton/n=100000"]["gated"] == "yes"
@@ -65,20 +64,16 @@ def test_torch(device, cache):
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
 def test_torch_modules(device):
-    require("torch")
-    if device == "cuda":
-        require_gpu()
-    rows, _ = run_and_judge("on_modules.py", "host" if device == "cpu" else "gpu", DEVICE=device)
+    require_on("torch", device)
+    rows, _ = run_and_judge("on_modules.py", RUNS_ON[device], DEVICE=device)
     assert "changed the values of model.0.weight" in rows["shared/wrong_folded"]["note"]
     assert "the reference changes model.weight" in rows["training/error"]["note"]
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
 def test_torch_compile(device):
-    require("torch")
-    if device == "cuda":
-        require_gpu()
-    rows, _ = run_and_judge("on_compile.py", "host" if device == "cpu" else "gpu", 0, DEVICE=device)
+    require_on("torch", device)
+    rows, _ = run_and_judge("on_compile.py", RUNS_ON[device], 0, DEVICE=device)
     if device == "cuda":
         assert rows["gelu/ok_compiled/n=1001"]["launches"] == 1
         assert rows["gelu/ok_eager/n=1001"]["launches"] == 3
@@ -86,10 +81,8 @@ def test_torch_compile(device):
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
 def test_jax(device):
-    require("jax")
-    if device == "cuda":
-        require_gpu()
-    rows, _ = run_and_judge("on_jax.py", "host" if device == "cpu" else "gpu", JAX_PLATFORMS=device)
+    require_on("jax", device)
+    rows, _ = run_and_judge("on_jax.py", RUNS_ON[device], JAX_PLATFORMS=device)
     assert rows["fixed/ok_eager"]["other_inputs"] == "altered"
     assert rows["fixed/ok_eager"]["gated"] == "no"
 

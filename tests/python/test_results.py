@@ -1,7 +1,7 @@
 """Which results are overwritten. A suite shows that only where an allocator reuses their memory."""
 
 import pytest
-from conftest import python, require, require_gpu
+from conftest import python, require_on
 
 COUNT_OVERWRITTEN = """
 from types import SimpleNamespace
@@ -33,9 +33,7 @@ ARRAYS = {
     [("numpy", "cpu"), ("torch", "cpu"), ("jax", "cpu"), ("torch", "cuda"), ("cupy", "cuda")],
 )
 def test_only_memory_that_is_freed_is_overwritten(framework, device):
-    require(framework)
-    if device == "cuda":
-        require_gpu()
+    require_on(framework, device)
     if framework == "torch":
         has_count = "import torch; print(hasattr(torch._C, '_storage_Use_Count'))"
         if python("-c", has_count).stdout != "True\n":
