@@ -217,7 +217,13 @@ class Jax(Framework):
     def contiguous(self, value: Any) -> Any:
         return value.reshape(-1)
 
+    def has_cpu(self) -> bool:
+        platforms = self.module.config.jax_platforms
+        return not platforms or "cpu" in platforms.split(",")
+
     def wrap(self, view: View, like: Any) -> Any:
+        if view.device is None and not self.has_cpu():
+            return FRAMEWORKS["numpy"].wrap(view, like)
         array = self.module.numpy.from_dlpack(Export(view))
         if view.count > 0 and array.unsafe_buffer_pointer() != view.address:
             raise TypeError(f"JAX cannot use a {view.dtype} array of this layout without a copy")
