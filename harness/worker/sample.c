@@ -27,9 +27,12 @@ static const double SMALL_CHANGE_BYTES = 16384;
 /* What verifying does to the L2 cache is worth under 1% of a longer call. */
 static const double CACHE_BOUND_CALL_NS = 5e6;
 
-/* A cache takes about this many calls to recover from a copy: L2 from that of a script's results,
- * in which they are verified, and a CPU's last level from that of a host variant's inputs. */
-enum { CALLS_AFTER_COPY = 8 };
+/* A cache takes about this many calls to recover: L2 from verification, and a CPU's last level from
+ * a change of inputs. */
+enum { RECOVERY_CALLS = 8 };
+
+/* One call after a checksum, L2 still costs about 0.1 µs, which a longer call does not show. */
+static const double TINY_CALL_NS = 1e5;
 
 typedef struct sampler {
     wm_case *c;
@@ -209,8 +212,9 @@ static int count_warming_calls(const wm_case *c, double call_ns) {
     bool copies_inputs =
         c->space == HOST_MEMORY && c->variant.changes_inputs && !is_small_change(c);
     bool copies_results = has_hot_cache(c) && c->suite->declared->is_python;
-    if ((copies_inputs || copies_results) && call_ns < SHORT_CALL_NS) {
-        return CALLS_AFTER_COPY;
+    if (((copies_inputs || copies_results) && call_ns < SHORT_CALL_NS) ||
+        (has_hot_cache(c) && call_ns < TINY_CALL_NS)) {
+        return RECOVERY_CALLS;
     }
     return copies_inputs || has_hot_cache(c) || is_transfer(c) ? 1 : 0;
 }

@@ -71,14 +71,21 @@ static void sampling_ends_at_a_stable_median_or_at_the_budget(void **state) {
 /* The first call may compile, and the host may be preempted in any. */
 static void one_slow_warm_up_call_leaves_the_untimed_calls_between_samples(void **state) {
     (void)state;
-    const char *const modes[] = {"--cache cold", "--cache hot", "--cache hot --metric wall"};
+    const struct {
+        const char *variant;
+        const char *options;
+        int untimed_calls;
+    } modes[] = {{"short", "--cache cold", 1},
+                 {"short", "--cache hot", 8},
+                 {"short", "--cache hot --metric wall", 8},
+                 {"medium", "--cache hot", 1}};
     for (size_t i = 0; i < LENGTH(modes); i++) {
-        expect_exit(0, RUN_WITH("") "delayed/short %s", modes[i]);
+        expect_exit(0, RUN_WITH("") "delayed/%s %s", modes[i].variant, modes[i].options);
         const run *loaded = load_run("r");
         for (int call = 0; call <= 3; call++) {
             const double *times =
-                case_in(loaded, TEXT("delayed/short/call=%d", call))->rounds->times;
-            assert_near(times[1] - times[0], 2 * SHORT_NS, 0);
+                case_in(loaded, TEXT("delayed/%s/call=%d", modes[i].variant, call))->rounds->times;
+            assert_near(times[1] - times[0], (modes[i].untimed_calls + 1) * SHORT_NS, 0);
         }
     }
 }

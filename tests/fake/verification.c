@@ -57,7 +57,7 @@ static void with_a_hot_cache_every_call_that_gives_a_sample_is_verified(void **s
     expect_exit(0, RUN "intermittent/exact --budget 0.01");
     const case_result *right = case_in(load_run("r"), "intermittent/exact/call=0");
     int timed = 0;
-    for (int call = 4; call <= 12; call++) {
+    for (int call = 4; call <= 30; call++) {
         if (has_sample(right, (call + 1) * SHORT_NS + SCALE_NS)) {
             timed++;
             expect_exit(1, RUN_WITH("") "intermittent/exact --axis call=%d", call);

@@ -40,13 +40,20 @@ static void delayed_once(wm_case *c) {
     launch_scale(c);
 }
 
+static void medium_and_delayed_once(wm_case *c) {
+    launch_delay(LONG_NS, wm_stream(c));
+    delayed_once(c);
+}
+
 static void long_and_delayed_once(wm_case *c) {
     launch_delay(VERY_LONG_NS, wm_stream(c));
     delayed_once(c);
 }
 
 WM_SUITE(delayed, .axes = {{"call", "0:3"}}, SCALE_STEPS,
-         .variants = {{"short", delayed_once}, {"long", long_and_delayed_once}});
+         .variants = {{"short", delayed_once},
+                      {"medium", medium_and_delayed_once},
+                      {"long", long_and_delayed_once}});
 
 static void on_host(wm_case *c) {
     scale_reference(c);
