@@ -21,6 +21,8 @@ static void assert_same_values(const generator_spec *spec) {
 
 static void the_device_generates_and_sums_as_the_host_does(void **state) {
     (void)state;
+    problem reason;
+    assert_int_equal(device_open(0, &reason), DEVICE_READY);
     for (int type = WM_I8; type <= WM_F8_E5M2; type++) {
         generator_spec spec;
         const element_type *element = element_type_of((wm_type)type);
