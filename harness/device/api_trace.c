@@ -40,6 +40,7 @@ static struct {
     pthread_mutex_t lock;
     pthread_t step_thread;
     bool on;
+    bool ignores_threads;
     api_use use;
     uint32_t *blocking_copies;
     size_t blocking_copy_count;
@@ -138,7 +139,8 @@ static void on_call(CUpti_CallbackDomain domain, const CUpti_CallbackData *call)
     api.use.correlation = call->correlationId;
     if (api.on && depth == 0) {
         count_call(call, result);
-    } else if (depth == 0 && !pthread_equal(pthread_self(), api.step_thread)) {
+    } else if (depth == 0 && !api.ignores_threads &&
+               !pthread_equal(pthread_self(), api.step_thread)) {
         api.use.late_launches += queues_work(call->functionName);
     }
     if (api.on && domain == CUPTI_CB_DOMAIN_DRIVER_API && result == 0) {
@@ -194,6 +196,12 @@ bool api_trace_switch(bool on) {
     api.on = on;
     pthread_mutex_unlock(&api.lock);
     return was_on;
+}
+
+void api_trace_ignore_threads(bool ignores) {
+    pthread_mutex_lock(&api.lock);
+    api.ignores_threads = ignores;
+    pthread_mutex_unlock(&api.lock);
 }
 
 api_use api_trace_read(void) {

@@ -30,6 +30,9 @@ DEVICE_API void api_trace_clear(void);
 /* Returns the earlier setting. */
 DEVICE_API bool api_trace_switch(bool on);
 
+/* Meanwhile, nothing counts among the late launches. */
+DEVICE_API void api_trace_ignore_threads(bool ignores);
+
 DEVICE_API api_use api_trace_read(void);
 
 /* Whether this call was a copy that was counted as a synchronization. Only its record shows if it

@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdlib.h>
 
+#include "device/api_trace.h"
 #include "device/device.h"
 #include "device/ranges.h"
 #include "support/memory.h"
@@ -94,6 +95,15 @@ void case_run_step(wm_case *c, wm_step_kind kind) {
     case_run_callback(c, find_step(c, kind));
 }
 
+/* JAX and PyTorch's autograd launch from their own threads, which is no late work of the variant.
+ */
+static void excuse_threads(const wm_case *c, bool excuses) {
+    bool is_judging = c->step == WM_STEP_REFERENCE || c->step == WM_STEP_CHECK;
+    if (c->worker->tracing_api && c->suite->declared->is_python) {
+        api_trace_ignore_threads(excuses && is_judging);
+    }
+}
+
 /* Python takes the encoding of its files from the thread's locale. */
 void case_run_callback(wm_case *c, const bound_callback *found) {
     if (found->callback == NULL) {
@@ -101,7 +111,9 @@ void case_run_callback(wm_case *c, const bound_callback *found) {
     }
     locale_t own = c->suite->declared->is_python ? uselocale(LC_GLOBAL_LOCALE) : (locale_t)0;
     c->in_callback = !c->suite->declared->leaves_by_longjmp;
+    excuse_threads(c, true);
     wm_status returned = callback_run(found->callback, c, found->user, record_exception);
+    excuse_threads(c, false);
     if (own != (locale_t)0) {
         uselocale(own);
     }

@@ -122,6 +122,19 @@ for inputs, function, name in [
     suite.reference(function, rtol=1e-4)
     suite.variant(function, name="ok_reference")
 
+
+def check_by_gradient(result, expected, x):
+    """On a GPU, autograd launches from a thread of its own."""
+    x = x.to(DEVICE).requires_grad_()
+    return torch.allclose(result, torch.autograd.grad(x.sin().sum(), x)[0].cpu(), atol=1e-6)
+
+
+cosine = warpmark.Suite("cosine")
+cosine.inputs(lambda: torch.randn(999, device=DEVICE))
+cosine.reference(lambda x: x.cos())
+cosine.check(check_by_gradient)
+cosine.variant(lambda x: x.cos(), name="ok_checked_by_autograd")
+
 recycled = warpmark.Suite("recycled")
 recycled.inputs(lambda: tuple(map(warpmark.constant, torch.rand(2, 200, device=DEVICE))))
 recycled.reference(lambda x, y: x + y)
