@@ -4,7 +4,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
-from operator import attrgetter
+from operator import attrgetter, methodcaller
 from typing import Any, NamedTuple
 
 # Each reads a setting, and then writes it.
@@ -75,6 +75,15 @@ def set_default_device(torch: Any, device: Any) -> None:
     torch.set_default_device(None if device.type == "cpu" else device)
 
 
+def current_streams(torch: Any) -> list[Any]:
+    """Empty before CUDA is initialized. PyTorch's `stream != None` is false."""
+    return [torch.cuda.current_stream()] if torch.cuda.is_initialized() else []
+
+
+def set_stream(torch: Any, streams: list[Any]) -> None:
+    torch.cuda.set_stream(streams[0] if streams else torch.cuda.default_stream())
+
+
 def imported_settings() -> Iterator[Setting]:
     if (torch := sys.modules.get("torch")) is not None:
         for read, write in TORCH_FUNCTIONS:
@@ -83,6 +92,9 @@ def imported_settings() -> Iterator[Setting]:
             yield Setting(partial(attrgetter(path), torch), partial(assign, torch, path))
         # In version 2.7, get_default_device fails once the default has been removed.
         yield Setting(lambda: torch.empty(0).device, partial(set_default_device, torch))
+        yield Setting(partial(current_streams, torch), partial(set_stream, torch))
+    if (cupy := sys.modules.get("cupy")) is not None:
+        yield Setting(cupy.cuda.get_current_stream, methodcaller("use"))
     for config in map(sys.modules.get, TORCH_COMPILE_CONFIGS):
         for name in getattr(config, "_config", ()):
             yield Setting(partial(getattr, config, name), partial(setattr, config, name))

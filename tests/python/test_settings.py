@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from conftest import QUICK, python, require, write_script
+from conftest import QUICK, python, require, require_on, write_script
 
 # Each step logs the state that it meets. `rounding` makes the rounds run the reference between its
 # calls.
@@ -102,6 +102,18 @@ def test_torch_fp32_precision(backend):
         pytest.skip("fp32_precision needs PyTorch 2.9")
     change = f"torch.{backend}.fp32_precision = 'tf32'"
     assert_isolated("torch", {"torch.backends.cuda.matmul.fp32_precision": change})
+
+
+@pytest.mark.parametrize(
+    ("framework", "handle", "change"),
+    [
+        ("torch", "current_stream().cuda_stream", "set_stream(torch.cuda.Stream())"),
+        ("cupy", "get_current_stream().ptr", "Stream(non_blocking=True).use()"),
+    ],
+)
+def test_current_stream(framework, handle, change):
+    require_on(framework, "cuda")
+    assert_isolated(framework, {f"{framework}.cuda.{handle} != 0": f"{framework}.cuda.{change}"})
 
 
 def test_jax_settings():
