@@ -52,8 +52,10 @@ static void add_pair(text_list *lines, const explained_pair *pair) {
     const char *faster = pair->faster.result->variant;
     double ratio = pair->slower.time_ns / pair->faster.time_ns;
     if (pair->ties) {
-        text_list_take(
-            lines, text_format("%s ties with %s (%s).", slower, faster, change_label(ratio).text));
+        const char *doubt =
+            ratio < MIN_EXPLAINED_RATIO ? "" : ", but the rounds vary too much to tell; add rounds";
+        text_list_take(lines, text_format("%s ties with %s (%s)%s.", slower, faster,
+                                          change_label(ratio).text, doubt));
         return;
     }
     text_list_take(lines,

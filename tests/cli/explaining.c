@@ -44,6 +44,15 @@ static void a_speedup_names_what_the_base_had(void **state) {
     assert_lacks(output, "--explain");
 }
 
+static void a_large_difference_within_the_noise_is_no_plain_tie(void **state) {
+    (void)state;
+    expect_exit(0, "cp -r '" SOURCE_FOLDER "/tests/data/causes' r && "
+                   "sed -Ei 's|^(transpose/naive,1,[0-9]+)|\\1000|' r/samples.csv");
+    const char *output = expect_exit(0, "warpmark report r --explain --out page").output;
+    assert_int_equal(count_in(output, "%), but the rounds vary too much to tell"), 1);
+    assert_contains(output, "naive ties with tiled");
+}
+
 static void runs_without_counts_suggest_counting(void **state) {
     (void)state;
     make_run("base", "tiled", 1);
@@ -65,6 +74,7 @@ static void a_run_without_a_gpu_has_no_causes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_change_has_its_cause_in_every_format), TEST(a_speedup_names_what_the_base_had),
+        TEST(a_large_difference_within_the_noise_is_no_plain_tie),
         TEST(runs_without_counts_suggest_counting), TEST(a_run_without_a_gpu_has_no_causes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
