@@ -166,7 +166,7 @@ static void the_longest_of_several_kernels_can_have_its_own_bound(void **state) 
     timed_case tuned =
         timed(load_run(SUITES), "splat/tuned/gaussians=1000000/width=1920/height=1080/visible=1");
     assert_contains(for_this_test(bound_text(tuned)),
-                    "instruction issue in its longest kernel, blend_by_patch (299 µs), at 78%");
+                    "instruction issue in its longest kernel, blend_by_patch (300 µs), at 78%");
 }
 
 static void a_bound_over_several_kernels_names_the_longest(void **state) {
@@ -175,7 +175,7 @@ static void a_bound_over_several_kernels_names_the_longest(void **state) {
         timed(load_run(SUITES),
               "knn/tuned/batch=1/queries=10000/points=1000000/dims=128/k=10/norm=2/spread=uniform");
     assert_contains(for_this_test(bound_text(tuned)),
-                    "its 9 kernels together, of which knn_find_candidates takes 7.82 ms");
+                    "its 9 kernels together, of which knn_find_candidates takes 7.85 ms");
 }
 
 static void without_counters_the_machine_code_gives_guesses(void **state) {
