@@ -31,7 +31,8 @@ static const double CACHE_BOUND_CALL_NS = 5e6;
  * a change of inputs. */
 enum { RECOVERY_CALLS = 8 };
 
-/* One call after a checksum, L2 still costs about 0.1 µs, which a longer call does not show. */
+/* After one warming call, the L2 misses from a checksum still add about 0.1 µs. That matters only
+ * to a call shorter than this. */
 static const double TINY_CALL_NS = 1e5;
 
 typedef struct sampler {

@@ -95,12 +95,11 @@ void case_run_step(wm_case *c, wm_step_kind kind) {
     case_run_callback(c, find_step(c, kind));
 }
 
-/* JAX and PyTorch's autograd launch from their own threads, which is no late work of the variant.
- */
-static void excuse_threads(const wm_case *c, bool excuses) {
+/* JAX and autograd launch from their own threads. In these steps that is not the variant's work. */
+static void ignore_framework_threads(const wm_case *c, bool ignores) {
     bool is_judging = c->step == WM_STEP_REFERENCE || c->step == WM_STEP_CHECK;
     if (c->worker->tracing_api && c->suite->declared->is_python) {
-        api_trace_ignore_threads(excuses && is_judging);
+        api_trace_ignore_threads(ignores && is_judging);
     }
 }
 
@@ -111,9 +110,9 @@ void case_run_callback(wm_case *c, const bound_callback *found) {
     }
     locale_t own = c->suite->declared->is_python ? uselocale(LC_GLOBAL_LOCALE) : (locale_t)0;
     c->in_callback = !c->suite->declared->leaves_by_longjmp;
-    excuse_threads(c, true);
+    ignore_framework_threads(c, true);
     wm_status returned = callback_run(found->callback, c, found->user, record_exception);
-    excuse_threads(c, false);
+    ignore_framework_threads(c, false);
     if (own != (locale_t)0) {
         uselocale(own);
     }
