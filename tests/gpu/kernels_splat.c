@@ -205,7 +205,7 @@ static void a_tile_sorts_a_list_of_any_length(void **state) {
 }
 
 /* They take two waves of blocks with private counters on a GPU of up to 146 SMs. */
-static void over_a_million_gaussians(void **state) {
+static void large_scenes_have_over_a_million_gaussians(void **state) {
     (void)state;
     enum { COUNT = 1200001 };
     gaussian *scene = for_this_test(allocate(COUNT, sizeof *scene));
@@ -288,7 +288,7 @@ int main(void) {
         TEST(a_captured_frame_reports_too_many_intersections),
         TEST(invalid_jobs_are_refused),
         TEST(many_opaque_gaussians_stop_the_pixels_early),
-        TEST(over_a_million_gaussians),
+        TEST(large_scenes_have_over_a_million_gaussians),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
