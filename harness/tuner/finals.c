@@ -35,9 +35,10 @@ static bool measure(const point_finals *self, entrant who, pass_kind pass, int r
                           .ungated = self->ungated,
                           .timeout = self->owner->options.timeout};
     case_result *result = &who.entered->result;
-    char *line = round > 0 ? text_format("round %d of %d  %s", round,
-                                         (int)self->owner->options.rounds, result->id)
-                           : text_format("checking the leaders  %s", result->id);
+    char *line =
+        round > 0
+            ? text_format("round %d of %d  %s", round, (int)self->owner->options.rounds, result->id)
+            : text_format("checking leader %zu  %s", who.owner->finalist_count, result->id);
     progress_show_text(&self->owner->progress, line);
     free(line);
     bool ok = trial_worker_measure(&self->owner->worker, &wanted, result, error);

@@ -30,6 +30,7 @@ typedef struct trial_loop {
     size_t next_listed;
     double allowed_seconds;
     double last_trial_ended;
+    bool has_started_worker;
     compile_pool pool;
     const parameter_choice *running; /* out of the pool, but not yet a trial; or NULL */
 } trial_loop;
@@ -153,7 +154,13 @@ static bool measure(trial_loop *self, trial *made, problem *error) {
     free(outcome.parameters);
     outcome.parameters = configuration_text(subject->parameters, &made->chosen);
     measurement wanted = measurement_for(self);
+    double start = clock_seconds();
     bool ok = trial_worker_measure(worker, &wanted, &outcome, error);
+    /* The point's first setup and reference are not counted, since they can outlast a budget. */
+    if (!self->has_started_worker) {
+        self->last_trial_ended += clock_seconds() - start - worker->seconds;
+        self->has_started_worker = true;
+    }
     if (ok && outcome.status == STATUS_OK && !case_has_time(&outcome)) {
         wanted.ungated = true;
         ok = trial_worker_measure(worker, &wanted, &outcome, error);
@@ -200,7 +207,7 @@ static void show_progress(const trial_loop *self) {
     double planned = fmin(self->owner->budget.trials > 0 ? (double)self->owner->budget.trials : NAN,
                           tuning_search_size(subject->search));
     double done = (double)subject->searched;
-    /* The first trial also starts the worker, and sets the point up. */
+    /* The first trial also waits for a whole compilation, and loads the kernels. */
     double trial_seconds =
         done > 1 ? (subject->seconds - subject->trials[0].seconds) / (done - 1) : NAN;
     double left = fmin((planned - done) * trial_seconds, self->allowed_seconds - subject->seconds);

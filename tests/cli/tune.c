@@ -78,6 +78,12 @@ static void a_billion_combinations_are_searched_by_trials_or_seconds(void **stat
     assert_true(json_number(row_of(found, "cases", 1), "trials") >= 1);
 }
 
+static void a_slow_setup_does_not_use_up_the_seconds(void **state) {
+    (void)state;
+    expect_exit(0, TUNE "slow_setup --seconds 0.5");
+    assert_near(json_number(first_case("t"), "trials"), 2, 0);
+}
+
 static void expect_resumed_after(int signal_number) {
     outcome cut = expect_exit(128 + signal_number,
                               "rm -rf t log; TUNABLE_LOG=log TUNABLE_SIGNAL=%d " TUNE
@@ -251,6 +257,7 @@ int main(void) {
         TEST(a_default_that_fails_leaves_no_gain),
         TEST(a_case_with_no_working_configuration_exits_1),
         TEST(a_billion_combinations_are_searched_by_trials_or_seconds),
+        TEST(a_slow_setup_does_not_use_up_the_seconds),
         TEST(a_tuning_resumes_after_a_signal),
         TEST(only_the_same_tuning_resumes),
         TEST(bad_input_exits_2_and_writes_nothing),

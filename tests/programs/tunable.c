@@ -46,6 +46,15 @@ WM_SUITE(plain, .axes = {{"n", "8,64"}}, .setup = setup, .reference = twice,
 WM_TUNING("plain", "tiled", .parameters = {{"tile", "1:16:x2", "2"}, {"mode", "row,column"}},
           .constraints = {"tile <= n", "mode == 'row' || tile > 1"});
 
+static void slow_setup(wm_case *c) {
+    usleep(500000);
+    setup(c);
+}
+
+WM_SUITE(slow_setup, .axes = {{"n", "8"}}, .setup = slow_setup, .reference = twice,
+         .variants = {{"tiled", twice, .host = true}});
+WM_TUNING("slow_setup", "tiled", .parameters = {{"tile", "1,2"}});
+
 static bool fault_is(wm_case *c, const char *name) {
     return strcmp(wm_parameter_text(c, "fault"), name) == 0;
 }
