@@ -1,3 +1,5 @@
+#include <stdbool.h> /* which CUPTI 13.2's headers need, and do not include */
+
 #include <cupti_pcsampling.h>
 #include <cupti_profiler_target.h>
 #include <cupti_target.h>
