@@ -26,6 +26,15 @@ __host__ __device__ constexpr T max_of(T a, T b) {
     return a < b ? b : a;
 }
 
+/* For __launch_bounds__. A Turing SM holds only 1,024 threads, and ptxas ignores a bound beyond. */
+__host__ __device__ constexpr int blocks_per_sm(int wanted, [[maybe_unused]] int block_threads) {
+#if __CUDA_ARCH__ == 750
+    return min_of(wanted, 1024 / block_threads);
+#else
+    return wanted;
+#endif
+}
+
 /* Saturates, so that too many blocks make the launch fail instead of wrapping to a smaller grid. */
 inline unsigned blocks_for(uint64_t items, uint64_t items_per_block = THREADS) {
     return static_cast<unsigned>(min_of<uint64_t>(ceil_div(items, items_per_block), UINT32_MAX));

@@ -265,7 +265,7 @@ struct packed_tile {
 };
 
 template <bool BACKWARD, int BLOCK, int ROWS, int BLOCKS_PER_SM>
-__global__ void __launch_bounds__(BLOCK, BLOCKS_PER_SM)
+__global__ void __launch_bounds__(BLOCK, blocks_per_sm(BLOCKS_PER_SM, BLOCK))
     scan_packed_rays(const __grid_constant__ wmk_accumulate_job job,
                      const __grid_constant__ packed_plan plan) {
     using tile_type = packed_tile<BACKWARD, BLOCK, ROWS>;

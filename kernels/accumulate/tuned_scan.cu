@@ -98,15 +98,9 @@ __device__ void scan_tile(const wmk_accumulate_job &job, const tile_board &tile_
 }
 
 /* Resident blocks per SM: while one waits in its look-back, the others keep memory busy. Register
- * use limits the backward pass to four, and Turing's thread limit allows only four. */
-#if __CUDA_ARCH__ > 750
-constexpr int FORWARD_BLOCKS = 5;
-#else
-constexpr int FORWARD_BLOCKS = 4;
-#endif
-
+ * use limits the backward pass to four. */
 template <bool BACKWARD>
-__global__ void __launch_bounds__(THREADS, BACKWARD ? 4 : FORWARD_BLOCKS)
+__global__ void __launch_bounds__(THREADS, blocks_per_sm(BACKWARD ? 4 : 5, THREADS))
     scan_samples(wmk_accumulate_job job, uint64_t vector_tiles, tile_board tile_state) {
     if ((BACKWARD ? gridDim.x - 1 - blockIdx.x : blockIdx.x) < vector_tiles) {
         scan_tile<BACKWARD, true>(job, tile_state);
