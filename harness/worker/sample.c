@@ -31,6 +31,10 @@ static const double CACHE_BOUND_CALL_NS = 5e6;
  * a change of inputs. */
 enum { RECOVERY_CALLS = 8 };
 
+/* The most to spend on warming the CPU's caches before a batch. There is no threshold on the call's
+ * time, because the warm-up's calls find those caches cold, and can take several times as long. */
+static const double HOST_RECOVERY_NS = 2e7;
+
 /* After one warming call, the L2 misses from a checksum still add about 0.1 µs. That matters only
  * to a call shorter than this. */
 static const double TINY_CALL_NS = 1e5;
@@ -207,17 +211,17 @@ static bool is_small_change(const wm_case *c) {
 }
 
 static int count_warming_calls(const wm_case *c, double call_ns) {
+    if (c->space == HOST_MEMORY && c->variant.changes_inputs && !is_small_change(c)) {
+        return (int)fmin(RECOVERY_CALLS, HOST_RECOVERY_NS / fmax(call_ns, 1));
+    }
     if (call_ns >= CACHE_BOUND_CALL_NS) {
         return 0;
     }
-    bool copies_inputs =
-        c->space == HOST_MEMORY && c->variant.changes_inputs && !is_small_change(c);
-    bool copies_results = has_hot_cache(c) && c->suite->declared->is_python;
-    if (((copies_inputs || copies_results) && call_ns < SHORT_CALL_NS) ||
-        (has_hot_cache(c) && call_ns < TINY_CALL_NS)) {
+    bool copies_results = c->suite->declared->is_python;
+    if (has_hot_cache(c) && call_ns < (copies_results ? SHORT_CALL_NS : TINY_CALL_NS)) {
         return RECOVERY_CALLS;
     }
-    return copies_inputs || has_hot_cache(c) || is_transfer(c) ? 1 : 0;
+    return has_hot_cache(c) || is_transfer(c) ? 1 : 0;
 }
 
 /* Under a profiler, untimed calls would be mistaken for timed ones. */

@@ -94,8 +94,21 @@ static void a_host_variant_is_warmed_up_again_after_its_inputs_change(void **sta
     (void)state;
     expect_exit(0, RUN "cached --cache cold");
     const run *loaded = load_run("r");
-    assert_time(loaded, "cached/host", LONG_NS);
-    assert_near(case_in(loaded, "cached/host")->samples_taken, 10, 0);
+    assert_time(loaded, "cached/host/calls=8/miss_ns=100000", LONG_NS);
+    assert_near(case_in(loaded, "cached/host/calls=8/miss_ns=100000")->samples_taken, 10, 0);
+}
+
+/* Every warm-up call follows a change of inputs, so it overstates how long the call is. */
+static void a_host_variant_that_is_slow_until_warm_is_timed_warm(void **state) {
+    (void)state;
+    const int misses[][2] = {{8, 1000000}, {8, 2000000}, {3, 6000000}};
+    for (size_t i = 0; i < LENGTH(misses); i++) {
+        int calls = misses[i][0];
+        int miss_ns = misses[i][1];
+        expect_exit(0, RUN_WITH("") "cached --axis calls=%d --axis miss_ns=%d", calls, miss_ns);
+        assert_time(load_run("r"), TEXT("cached/host/calls=%d/miss_ns=%d", calls, miss_ns),
+                    LONG_NS);
+    }
 }
 
 static void a_call_longer_than_the_budget_is_warmed_up_once(void **state) {
@@ -152,6 +165,7 @@ int main(void) {
         TEST(sampling_ends_at_a_stable_median_or_at_the_budget),
         TEST(one_slow_warm_up_call_leaves_the_untimed_calls_between_samples),
         TEST(a_host_variant_is_warmed_up_again_after_its_inputs_change),
+        TEST(a_host_variant_that_is_slow_until_warm_is_timed_warm),
         TEST(a_call_longer_than_the_budget_is_warmed_up_once),
         TEST(ceilings_are_measured_and_bound_each_case),
         TEST(ceilings_that_cannot_be_measured_are_unknown),

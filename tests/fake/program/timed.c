@@ -76,11 +76,13 @@ static void on_host_with_cache(wm_case *c) {
     } *cache = wm_variant_state(c, sizeof *cache);
     float first = *(const float *)wm_host(c, "table");
     *cache = (struct cache){first, first == cache->first ? cache->calls + 1 : 0};
-    fake_host_work(cache->calls < 8 ? LONG_NS : 0);
+    size_t miss_ns = wm_axis_size(c, "miss_ns");
+    fake_host_work(cache->calls < wm_axis_int(c, "calls") ? miss_ns : 0);
     on_host(c);
 }
 
-WM_SUITE(cached, .metric = WM_METRIC_WALL, .setup = setup_with_table, .reference = scale_reference,
+WM_SUITE(cached, .metric = WM_METRIC_WALL, .axes = {{"calls", "8"}, {"miss_ns", "100000"}},
+         .setup = setup_with_table, .reference = scale_reference,
          .variants = {{"plain", launch_scale}, {"host", on_host_with_cache, .host = true}});
 
 typedef struct side_stream {
