@@ -1,8 +1,10 @@
 #include "device/modules.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <string.h>
 
+#include "cubin/barriers.h"
 #include "cubin/hashes.h"
 #include "support/memory.h"
 #include "support/name_index.h"
@@ -71,14 +73,27 @@ static module *find_module(const char *symbol, uint32_t checksum) {
     return code != NULL ? &loaded.modules[code->module] : NULL;
 }
 
-machine_code machine_code_of(const char *symbol, uint32_t checksum) {
-    pthread_mutex_lock(&loaded.lock);
+static const module *open_module(const char *symbol, uint32_t checksum) {
     module *owner = find_module(symbol, checksum);
     if (owner != NULL && !owner->is_open) {
         owner->is_open = true;
         owner->file = elf_open(owner->cubin, owner->bytes);
         owner->lines = line_table_read(&owner->file);
     }
+    return owner;
+}
+
+double barriers_of(const char *symbol) {
+    pthread_mutex_lock(&loaded.lock);
+    const module *owner = open_module(symbol, ANY_MODULE);
+    double count = owner != NULL ? cubin_barriers(&owner->file, symbol) : NAN;
+    pthread_mutex_unlock(&loaded.lock);
+    return count;
+}
+
+machine_code machine_code_of(const char *symbol, uint32_t checksum) {
+    pthread_mutex_lock(&loaded.lock);
+    const module *owner = open_module(symbol, checksum);
     machine_code code = {0};
     if (owner != NULL) {
         code = machine_code_read(&owner->file, &owner->lines, symbol);

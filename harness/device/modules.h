@@ -14,6 +14,9 @@ void modules_add(const void *cubin, size_t bytes, uint32_t checksum);
  * frees it. */
 char *code_hash_of(const char *symbol);
 
+/* The block barriers that the kernel reserves. NaN in the same cases. */
+double barriers_of(const char *symbol);
+
 /* Empty in the same cases, unless `checksum` tells the modules apart. The caller frees the items.
  */
 machine_code machine_code_of(const char *symbol, uint32_t checksum);

@@ -1,5 +1,6 @@
 /* What a call's launches allow: how many warps fit on an SM, and how many the grid supplies. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "explain/pair.h"
 
@@ -60,11 +61,15 @@ void add_occupancy(const case_pair *self, const kernel_summary *slow, cause_list
     const kernel_summary *fast = launch_limits_of(&self->fast).longest;
     found.kind = CAUSE_OCCUPANCY;
     found.title = "low occupancy";
-    if (slow != NULL && fast != NULL) {
-        cause_add(causes, found,
-                  "%.0f%% against %.0f%%, with %.0f threads, %.0f registers each and %s of shared "
-                  "memory per block",
-                  100 * slow->occupancy, 100 * fast->occupancy, kernel_block_threads(slow),
-                  slow->registers, bytes_label(slow->shared_bytes).text);
+    if (slow == NULL || fast == NULL) {
+        return;
     }
+    char *barriers =
+        slow->barriers > 1 ? text_format(", %.0f barriers", slow->barriers) : text_copy("");
+    cause_add(causes, found,
+              "%.0f%% against %.0f%%, with %.0f threads, %.0f registers each%s and %s of shared "
+              "memory per block",
+              100 * slow->occupancy, 100 * fast->occupancy, kernel_block_threads(slow),
+              slow->registers, barriers, bytes_label(slow->shared_bytes).text);
+    free(barriers);
 }

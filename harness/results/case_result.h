@@ -63,6 +63,7 @@ typedef struct kernel_summary {
     double registers;
     double local_bytes;
     double shared_bytes;
+    double barriers;
     double occupancy;
     double stack_bytes; /* these three are from ptxas */
     double spill_store_bytes;

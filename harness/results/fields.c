@@ -76,7 +76,7 @@ static const field CASE_ROWS[] = {
 static const field KERNEL_ROWS[] = {
     {"kernel", IN_KERNEL(name), FIELD_TEXT, false, NULL},
     {"phase", IN_KERNEL(phase), FIELD_TEXT, false, NULL},
-    {"launches", IN_KERNEL(launches), FIELD_NUMBER, false, NULL, "launches", 8},
+    {"launches", IN_KERNEL(launches), FIELD_NUMBER, false, NULL, "launches", 9},
     {"time_ns", IN_KERNEL(time_ns), FIELD_NUMBER, false, NULL},
     {"grid_x", IN_KERNEL(grid[0]), FIELD_NUMBER, false, NULL},
     {"grid_y", IN_KERNEL(grid[1]), FIELD_NUMBER, false, NULL},
@@ -87,13 +87,14 @@ static const field KERNEL_ROWS[] = {
     {"registers", IN_KERNEL(registers), FIELD_NUMBER, false, NULL, "registers", 4},
     {"local_bytes", IN_KERNEL(local_bytes), FIELD_NUMBER, false, NULL, "local memory bytes", 5},
     {"shared_bytes", IN_KERNEL(shared_bytes), FIELD_NUMBER, false, NULL, "shared memory bytes", 6},
-    {"occupancy", IN_KERNEL(occupancy), FIELD_FRACTION, false, NULL, "occupancy %", 7},
+    {"occupancy", IN_KERNEL(occupancy), FIELD_FRACTION, false, NULL, "occupancy %", 8},
     {"stack_bytes", IN_KERNEL(stack_bytes), FIELD_NUMBER, false, NULL, "stack frame bytes", 3},
     {"spill_store_bytes", IN_KERNEL(spill_store_bytes), FIELD_NUMBER, false, NULL,
      "spill store bytes", 1},
     {"spill_load_bytes", IN_KERNEL(spill_load_bytes), FIELD_NUMBER, false, NULL, "spill load bytes",
      2},
     {"code_hash", IN_KERNEL(code_hash), FIELD_TEXT, false, NULL},
+    {"barriers", IN_KERNEL(barriers), FIELD_NUMBER, false, NULL, "barriers", 7},
 };
 
 static const field PHASE_ROWS[] = {

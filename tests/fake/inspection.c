@@ -38,6 +38,19 @@ static void work_is_grouped_by_phase_and_by_shape(void **state) {
     assert_true(found->kernels[2].launches == 1 && found->kernels[2].grid[0] == 8);
 }
 
+/* An SM of compute capability 9.0 has 64 barriers. */
+static void barriers_limit_occupancy(void **state) {
+    (void)state;
+    outcome result = expect_exit(0, RUN "barriers --explain");
+    const run *loaded = load_run("r");
+    const kernel_summary *kernel = case_in(loaded, "barriers/two")->kernels;
+    assert_true(kernel->barriers == 2 && kernel->occupancy == 1);
+    kernel = case_in(loaded, "barriers/all")->kernels;
+    assert_true(kernel->barriers == 16 && kernel->occupancy == 0.25);
+    assert_contains(result.output,
+                    "25% against 100%, with 128 threads, 16 registers each, 16 barriers");
+}
+
 static void memory_and_synchronizations_are_counted(void **state) {
     (void)state;
     outcome result = expect_exit(
@@ -124,6 +137,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_kernel_is_described_without_those_of_the_harness),
         TEST(work_is_grouped_by_phase_and_by_shape),
+        TEST(barriers_limit_occupancy),
         TEST(memory_and_synchronizations_are_counted),
         TEST(buffers_may_be_changed_in_place_or_kept_on_the_host),
         TEST(lost_records_are_an_error_and_never_a_time),

@@ -1,6 +1,7 @@
-/* The hashes of machine code, on cubins from nvcc. */
+/* The hashes and barriers of machine code, on cubins from nvcc. */
 #include <sys/mman.h>
 
+#include "cubin/barriers.h"
 #include "cubin/hashes.h"
 #include "testing.h"
 
@@ -53,6 +54,30 @@ static void a_hash_follows_the_code_and_nothing_else(void **state) {
     }
 }
 
+/* A kernel reserves every barrier up to its highest, and all if it chooses one at run time. */
+static void a_kernels_barriers_are_read(void **state) {
+    (void)state;
+    write_file("k.cu", "extern \"C\" {\n"
+                       "__global__ void none(int *p) { *p = 1; }\n"
+                       "__global__ void one(int *p) { ++*p; __syncthreads(); ++*p; }\n"
+                       "__global__ void named() { asm volatile(\"bar.sync 5, 64;\"); }\n"
+                       "__global__ void any(int i) { asm volatile(\"bar.sync %0;\" ::\"r\"(i)); }\n"
+                       "}\n");
+    const char *const MODES[] = {"-arch=sm_90", "-arch=sm_90 -rdc=true", "-arch=sm_75 -lineinfo"};
+    for (size_t i = 0; i < LENGTH(MODES); i++) {
+        expect_exit(0, "'" NVCC "' -cubin k.cu %s", MODES[i]);
+        size_t bytes = 0;
+        const char *data = read_bytes("k.cubin", &bytes);
+        elf_file file = elf_open(data, bytes);
+        assert_near(cubin_barriers(&file, "none"), 0, 0);
+        assert_near(cubin_barriers(&file, "one"), 1, 0);
+        assert_near(cubin_barriers(&file, "named"), 6, 0);
+        assert_near(cubin_barriers(&file, "any"), 16, 0);
+        assert_true(isnan(cubin_barriers(&file, "absent")));
+        elf_close(&file);
+    }
+}
+
 /* The data ends at a page that may not be read. */
 static void a_damaged_cubin_is_never_read_past_its_end(void **state) {
     (void)state;
@@ -63,6 +88,7 @@ static void a_damaged_cubin_is_never_read_past_its_end(void **state) {
     char *pages = mmap(NULL, 2 * room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     assert_int_equal(mprotect(pages + room, room, PROT_NONE), 0);
     size_t with_fewer = 0;
+    size_t with_unknown_barriers = 0;
     for (int attempt = 0; attempt < 5000; attempt++) {
         size_t kept = attempt % 10 == 0 ? random_below(bytes) : bytes;
         char *copy = memcpy(pages + room - kept, data, kept);
@@ -71,14 +97,19 @@ static void a_damaged_cubin_is_never_read_past_its_end(void **state) {
         }
         hashes found = {0};
         cubin_hash_functions(copy, kept, keep, &found);
+        elf_file file = elf_open(copy, kept);
+        with_unknown_barriers += isnan(cubin_barriers(&file, "calling")) != 0;
+        elf_close(&file);
         with_fewer += found.count < functions;
     }
     assert_in_range(with_fewer, 500, 4000);
+    assert_in_range(with_unknown_barriers, 500, 4000);
     munmap(pages, 2 * room);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(a_hash_follows_the_code_and_nothing_else),
+                                       TEST(a_kernels_barriers_are_read),
                                        TEST(a_damaged_cubin_is_never_read_past_its_end)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

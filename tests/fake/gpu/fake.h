@@ -77,6 +77,7 @@ typedef struct fake_kernel {
     int registers;
     int shared_bytes;
     int local_bytes;
+    unsigned barriers;
     uint64_t traced_nanoseconds; /* more, while CUPTI records */
     uint64_t code;               /* its machine code, in a module that its first launch loads */
     const fake_listing *listing; /* in place of `code`, for one that can be counted; it must last */

@@ -47,6 +47,28 @@ WM_SUITE(inspected, SCALE_STEPS,
                       {"scratch", through_scratch, take_scratch},
                       {"downloads", downloads}});
 
+static void launch_with_barriers(wm_case *c, const char *name, unsigned barriers) {
+    scaling arguments = scale_arguments(c);
+    fake_kernel kernel = scale_kernel(&arguments);
+    kernel.name = name;
+    kernel.nanoseconds *= barriers;
+    kernel.blocks = 100000;
+    kernel.threads = 128;
+    kernel.barriers = barriers;
+    fake_launch(&kernel, wm_stream(c));
+}
+
+static void with_two_barriers(wm_case *c) {
+    launch_with_barriers(c, "two_barriers", 2);
+}
+
+static void with_all_barriers(wm_case *c) {
+    launch_with_barriers(c, "all_barriers", 16);
+}
+
+WM_SUITE(barriers, SCALE_STEPS,
+         .variants = {{"two", with_two_barriers}, {"all", with_all_barriers}});
+
 static void setup_in_place(wm_case *c) {
     wm_input(c, "x", WM_F32, COUNT);
     wm_in_place(c, "x");

@@ -6,7 +6,7 @@
 
 #include "support/hash.h"
 
-enum { NO_SCOREBOARD = 7, ALWAYS_EXECUTED = 0x7000, MAX_PATH_BYTES = 256 };
+enum { NO_SCOREBOARD = 7, ALWAYS_EXECUTED = 0x7000, MAX_PATH_BYTES = 256, BARRIERS_SHIFT = 20 };
 enum { COPY = 1, ADVANCE_PC, ADVANCE_LINE };
 
 #define LINE_SECTION_NAME ".debug_line"
@@ -88,6 +88,7 @@ void fake_cubin_make(const fake_kernel *kernel, fake_cubin *cubin) {
     cubin->sections[NAMES_SECTION] = SECTION(names, sizeof cubin->names, .sh_type = SHT_STRTAB);
     cubin->sections[CODE_SECTION] =
         SECTION(code, sizeof kernel->code, .sh_name = 1 + sizeof LINE_SECTION_NAME);
+    cubin->sections[CODE_SECTION].sh_flags = (Elf64_Xword)kernel->barriers << BARRIERS_SHIFT;
     cubin->code[0][0] = kernel->code;
     if (kernel->listing != NULL) {
         add_listing(kernel->listing, cubin);
