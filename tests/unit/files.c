@@ -96,7 +96,7 @@ static void a_run_of_format_1_opens_whole(void **state) {
              (const char *[]){"timings", "samples", "kernels", "phases", NULL};
          *name != NULL; name++) {
         /* Ignores the columns that were added later, which are empty. */
-        const char *empty = text_equal(*name, "kernels")   ? "s/,,,,$//"
+        const char *empty = text_equal(*name, "kernels")   ? "s/,{5}$//"
                             : text_equal(*name, "timings") ? "2,$s/^(([^,]*,){33}),{16}/\\1/"
                                                            : "";
         expect_exit(
