@@ -1,10 +1,9 @@
 #include "cubin/barriers.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "support/text.h"
 
 /* An entry of a function's .nv.info section. In the sized format, `value` bytes follow it. */
 typedef struct attribute {
@@ -18,21 +17,15 @@ enum { EIFMT_SVAL = 4, EIATTR_NUM_BARRIERS = 0x4c };
 /* Older cubins have no such attribute, and keep the count in the flags of the code's section. */
 enum { SHF_BARRIERS_SHIFT = 20, SHF_BARRIERS_MASK = 0x1f };
 
-static size_t find_section(const elf_file *file, const char *prefix, const char *symbol) {
-    char *name = text_format("%s%s", prefix, symbol);
-    size_t index = elf_find_section(file, name);
-    free(name);
-    return index;
-}
-
 double cubin_barriers(const elf_file *file, const char *symbol) {
-    size_t code = find_section(file, CODE_PREFIX, symbol);
+    size_t code = elf_find_function_section(file, CODE_PREFIX, symbol);
     if (code == file->count) {
         return NAN;
     }
     uint64_t count = file->sections[code].header.sh_flags >> SHF_BARRIERS_SHIFT & SHF_BARRIERS_MASK;
     size_t bytes = 0;
-    char *entries = elf_copy_section(file, find_section(file, ".nv.info.", symbol), &bytes);
+    char *entries =
+        elf_copy_section(file, elf_find_function_section(file, ".nv.info.", symbol), &bytes);
     for (size_t at = 0; at + sizeof(attribute) <= bytes;) {
         attribute each;
         memcpy(&each, entries + at, sizeof each);

@@ -66,6 +66,13 @@ size_t elf_find_section(const elf_file *self, const char *name) {
     return index;
 }
 
+size_t elf_find_function_section(const elf_file *self, const char *prefix, const char *symbol) {
+    char *name = text_format("%s%s", prefix, symbol);
+    size_t index = elf_find_section(self, name);
+    free(name);
+    return index;
+}
+
 bool elf_is_function(const elf_file *self, size_t index) {
     return index < self->count && text_starts_with(self->sections[index].name, CODE_PREFIX);
 }

@@ -30,6 +30,9 @@ void elf_close(elf_file *self);
 /* `count` if there is none. */
 size_t elf_find_section(const elf_file *self, const char *name);
 
+/* Likewise, for a function's section of the kind that `prefix` names, such as CODE_PREFIX. */
+size_t elf_find_function_section(const elf_file *self, const char *prefix, const char *symbol);
+
 /* Whether a section holds a function's code. Its name is then CODE_PREFIX and the symbol. */
 bool elf_is_function(const elf_file *self, size_t index);
 

@@ -118,8 +118,7 @@ static void locate(machine_code *self, const elf_file *file, const line_table *l
 }
 
 machine_code machine_code_read(const elf_file *file, const line_table *lines, const char *symbol) {
-    char *name = text_format("%s%s", CODE_PREFIX, symbol);
-    size_t section = elf_find_section(file, name);
+    size_t section = elf_find_function_section(file, CODE_PREFIX, symbol);
     size_t bytes = 0;
     encoding *words = elf_copy_section(file, section, &bytes);
     machine_code self = {.count = bytes / INSTRUCTION_BYTES};
@@ -129,7 +128,6 @@ machine_code machine_code_read(const elf_file *file, const line_table *lines, co
     }
     locate(&self, file, lines, section, words);
     free(words);
-    free(name);
     return self;
 }
 

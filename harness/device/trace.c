@@ -6,7 +6,6 @@
 
 #include "device/context.h"
 #include "device/cupti_library.h"
-#include "device/modules.h"
 #include "support/clock.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -187,7 +186,7 @@ char *trace_kernel_name(const activity *kernel) {
     return text_demangled(kernel->symbol);
 }
 
-double trace_occupancy(const activity *kernel) {
+double trace_occupancy(const activity *kernel, double barriers) {
     const struct cudaDeviceProp *card = &gpu.properties;
     cudaOccDeviceProp limits = {
         .computeMajor = card->major,
@@ -209,7 +208,7 @@ double trace_occupancy(const activity *kernel) {
         .sharedSizeBytes = (size_t)kernel->static_shared_bytes,
         .shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN,
         .maxDynamicSharedSizeBytes = (size_t)kernel->dynamic_shared_bytes,
-        .numBlockBarriers = (int)fmax(barriers_of(kernel->symbol), 0),
+        .numBlockBarriers = (int)fmax(barriers, 0),
     };
     cudaOccDeviceState state = {.carveoutConfig = SHAREDMEM_CARVEOUT_DEFAULT};
     cudaOccResult result = {0};

@@ -44,7 +44,8 @@ DEVICE_API bool trace_collect(traced_call *calls, size_t count, problem *error);
 /* A kernel's name as it is in the source. The caller frees it. */
 DEVICE_API char *trace_kernel_name(const activity *kernel);
 
-/* The share of a multiprocessor's threads that this launch's resources allow, or NaN. */
-DEVICE_API double trace_occupancy(const activity *kernel);
+/* The share of a multiprocessor's threads that this launch's resources allow, or NaN. `barriers` is
+ * NaN if unknown. */
+DEVICE_API double trace_occupancy(const activity *kernel, double barriers);
 
 #endif

@@ -73,6 +73,7 @@ static kernel_summary *find_kernel(case_result *result, const activity *launch, 
             return known;
         }
     }
+    double barriers = barriers_of(launch->symbol);
     kernel_summary *added = APPEND(result->kernels, result->kernel_count);
     *added = (kernel_summary){
         .name = name,
@@ -83,8 +84,8 @@ static kernel_summary *find_kernel(case_result *result, const activity *launch, 
         .registers = launch->registers,
         .local_bytes = api_trace_local_bytes(launch->symbol),
         .shared_bytes = launch->static_shared_bytes + launch->dynamic_shared_bytes,
-        .barriers = barriers_of(launch->symbol),
-        .occupancy = trace_occupancy(launch),
+        .barriers = barriers,
+        .occupancy = trace_occupancy(launch, barriers),
         .stack_bytes = NAN,
         .spill_store_bytes = NAN,
         .spill_load_bytes = NAN,
