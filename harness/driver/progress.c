@@ -64,28 +64,35 @@ static void draw(const char *line) {
     fprintf(stderr, "%s%.*s", CLEAR_LINE, (window.ws_col > 0 ? window.ws_col : 80) - 1, line);
 }
 
-void progress_show(progress *self, const char *activity) {
-    if (!self->on_terminal || clock_seconds() < self->drawn + 0.1) {
-        return;
-    }
-    self->drawn = clock_seconds();
-    char *line = pass_name(self);
-    text_append(&line, ": ", "%zu of %zu", self->done, self->total);
-    append_time_left(&line, seconds_left(self));
-    text_append(&line, "  ", "%s", activity);
-    draw(line);
-    free(line);
+static bool is_due(const progress *self, double seconds_in_log) {
+    return clock_seconds() >=
+           fmax(self->drawn, self->started) + (self->on_terminal ? 0.1 : seconds_in_log);
 }
 
-void progress_show_text(progress *self, const char *text) {
-    if (clock_seconds() < fmax(self->drawn, self->started) + (self->on_terminal ? 0.1 : 5)) {
-        return;
-    }
+static void show(progress *self, const char *text) {
     self->drawn = clock_seconds();
     if (self->on_terminal) {
         draw(text);
     } else {
         progress_say(self, "%s", text);
+    }
+}
+
+void progress_show(progress *self, const char *activity) {
+    if (self->total == 0 || !is_due(self, 30)) {
+        return;
+    }
+    char *line = pass_name(self);
+    text_append(&line, ": ", "%zu of %zu", self->done, self->total);
+    append_time_left(&line, seconds_left(self));
+    text_append(&line, "  ", "%s", activity);
+    show(self, line);
+    free(line);
+}
+
+void progress_show_text(progress *self, const char *text) {
+    if (is_due(self, 5)) {
+        show(self, text);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Progress on standard error: one changing line on a terminal, and a line a pass elsewhere. */
+/* Progress on standard error: one changing line on a terminal, and plain lines elsewhere. */
 #ifndef DRIVER_PROGRESS_H
 #define DRIVER_PROGRESS_H
 
@@ -21,7 +21,7 @@ typedef struct progress {
 void progress_begin_pass(progress *self, int round, int rounds, size_t cases);
 void progress_end_pass(progress *self);
 
-/* Redraws the line, at most ten times a second. */
+/* Redraws the line, at most ten times per second. Off a terminal it prints one every 30 s. */
 void progress_show(progress *self, const char *activity);
 
 /* The same with another text. Off a terminal it prints a line every few seconds. */
