@@ -16,6 +16,7 @@ typedef struct module {
     uint32_t checksum;
     bool is_open; /* the rest is read when it is first needed */
     elf_file file;
+    bool has_lines;
     line_table lines;
 } module;
 
@@ -73,12 +74,11 @@ static module *find_module(const char *symbol, uint32_t checksum) {
     return code != NULL ? &loaded.modules[code->module] : NULL;
 }
 
-static const module *open_module(const char *symbol, uint32_t checksum) {
+static module *open_module(const char *symbol, uint32_t checksum) {
     module *owner = find_module(symbol, checksum);
     if (owner != NULL && !owner->is_open) {
         owner->is_open = true;
         owner->file = elf_open(owner->cubin, owner->bytes);
-        owner->lines = line_table_read(&owner->file);
     }
     return owner;
 }
@@ -93,7 +93,11 @@ double barriers_of(const char *symbol) {
 
 machine_code machine_code_of(const char *symbol, uint32_t checksum) {
     pthread_mutex_lock(&loaded.lock);
-    const module *owner = open_module(symbol, checksum);
+    module *owner = open_module(symbol, checksum);
+    if (owner != NULL && !owner->has_lines) {
+        owner->has_lines = true;
+        owner->lines = line_table_read(&owner->file);
+    }
     machine_code code = {0};
     if (owner != NULL) {
         code = machine_code_read(&owner->file, &owner->lines, symbol);
