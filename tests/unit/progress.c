@@ -1,22 +1,21 @@
 /* Progress in a log. The tests move the recorded moments back, and do not wait. */
 #include "driver/progress.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include <stdio.h>
 
 #include "testing.h"
 
 static const char *shown_after(progress *self, double seconds) {
     self->started -= seconds;
     self->drawn -= seconds;
-    int errors = dup(STDERR_FILENO);
-    int log = open("log", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    dup2(log, STDERR_FILENO);
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *errors = stderr;
+    stderr = must_have(open_memstream(&text, &bytes));
     progress_show(self, "knn/tuned");
-    dup2(errors, STDERR_FILENO);
-    close(errors);
-    close(log);
-    return expect_exit(0, "cat log").output;
+    fclose(stderr);
+    stderr = errors;
+    return for_this_test(text);
 }
 
 static void a_long_pass_names_its_case_every_30_seconds(void **state) {
