@@ -71,6 +71,20 @@ static void inspection_counts_what_a_call_does(void **state) {
     assert_near(phased->phases[1].time_ns, kernel->time_ns, 0);
 }
 
+static void occupancy_is_what_an_sm_holds(void **state) {
+    (void)state;
+    expect_exit(0, "gpu_faults run resident " RUN "--out r");
+    const run *loaded = load_run("r");
+    const int barriers[] = {0, 5, 15};
+    for (size_t i = 0; i < LENGTH(barriers); i++) {
+        const kernel_summary *kernel =
+            case_in(loaded, TEXT("resident/barrier_%d", barriers[i]))->kernels;
+        double observed = strtod(read_file(TEXT("barrier_%d.txt", barriers[i])), NULL);
+        assert_near(kernel->barriers, barriers[i] + 1, 0);
+        assert_near(kernel->occupancy, observed, 0.001);
+    }
+}
+
 /* A million cycles take at least as long as the GPU's highest clock allows, and not much longer
  * than they do at the clock that the round settled on. */
 static void assert_counts_the_wait(const run *loaded, const char *id) {
@@ -163,6 +177,7 @@ int main(void) {
         TEST(a_bad_kernel_costs_only_its_case),
         TEST(a_variant_that_blocks_takes_its_whole_point_off_the_gate),
         TEST(inspection_counts_what_a_call_does),
+        TEST(occupancy_is_what_an_sm_holds),
         TEST(work_on_any_stream_counts),
         TEST(a_time_holds_nothing_but_the_calls_work),
         TEST(a_cold_cache_is_colder_than_a_hot_one),

@@ -1,6 +1,8 @@
 /* A benchmark program, written in a .cu file, whose GPU variants misbehave. */
 #include <chrono>
 #include <cstdio>
+#include <fstream>
+#include <string>
 #include <warpmark/warpmark.h>
 
 #include "gpu_library.cuh"
@@ -239,6 +241,44 @@ void placed_alike(wm_case *c) {
     launch(c);
 }
 
+/* ---- A kernel that counts how many of its blocks an SM holds at once ---- */
+
+constexpr int RESIDENT_THREADS = 64;
+
+__device__ int resident_blocks;
+__device__ int most_resident_blocks;
+
+template <int BARRIER>
+__global__ void count_resident_blocks() {
+    unsigned sm = 0;
+    asm("mov.u32 %0, %%smid;" : "=r"(sm));
+    bool counts = sm == 0 && threadIdx.x == 0;
+    if (counts) {
+        atomicMax(&most_resident_blocks, atomicAdd(&resident_blocks, 1) + 1);
+    }
+    long long start = clock64();
+    while (clock64() - start < LONG_WAIT / 10) {
+    }
+    if (counts) {
+        atomicSub(&resident_blocks, 1);
+    }
+    asm volatile("bar.sync %0;" ::"n"(BARRIER) : "memory");
+}
+
+/* Writes the share of an SM's threads that the kernel held to barrier_BARRIER.txt. */
+template <int BARRIER>
+void observe_occupancy(wm_case *c) {
+    cudaDeviceProp device;
+    wm_cuda(c, cudaGetDeviceProperties(&device, 0));
+    int blocks = device.multiProcessorCount * device.maxBlocksPerMultiProcessor;
+    int most = 0;
+    wm_cuda(c, cudaMemcpyToSymbol(most_resident_blocks, &most, sizeof most));
+    count_resident_blocks<BARRIER><<<blocks, RESIDENT_THREADS>>>();
+    wm_cuda(c, cudaMemcpyFromSymbol(&most, most_resident_blocks, sizeof most));
+    std::ofstream("barrier_" + std::to_string(BARRIER) + ".txt")
+        << static_cast<double>(most * RESIDENT_THREADS) / device.maxThreadsPerMultiProcessor;
+}
+
 } // namespace
 
 /* NOLINTNEXTLINE(cert-err58-cpp): the lambdas do not run until they are called. */
@@ -284,5 +324,9 @@ WM_SUITE(walk, .setup = walk_setup, .reference = walk_reference, .variants = {{"
 
 WM_SUITE(placed, .axes = {{"padding", "1500000,1200000"}}, .setup = placed_setup,
          .reference = reference, .variants = {{"alike", placed_alike}});
+
+WM_SUITE(resident, .variants = {{"barrier_0", observe_occupancy<0>},
+                                {"barrier_5", observe_occupancy<5>},
+                                {"barrier_15", observe_occupancy<15>}});
 
 WM_SUITE(idle, .variants = {{"nothing", [](wm_case *) {}}});
