@@ -158,15 +158,17 @@ __device__ Sum publish_and_look_back(const tile_board &tile_state, uint32_t tile
     return tile_prefix;
 }
 
-/* The two halves of a named barrier. Only the warps that need other warps' row sums wait at it. */
+/* The two halves of a named barrier. Only the warps that need other warps' row sums wait at it.
+ * All lanes of a warp must call the same half. Without .aligned, ptxas before 12.8 reserves all 16
+ * barriers, and an SM of sm_90 then holds only four blocks. */
 template <int BLOCK>
 __device__ void barrier_arrive() {
-    asm volatile("barrier.arrive 1, %0;" ::"n"(BLOCK) : "memory");
+    asm volatile("barrier.arrive.aligned 1, %0;" ::"n"(BLOCK) : "memory");
 }
 
 template <int BLOCK>
 __device__ void barrier_sync() {
-    asm volatile("barrier.sync 1, %0;" ::"n"(BLOCK) : "memory");
+    asm volatile("barrier.sync.aligned 1, %0;" ::"n"(BLOCK) : "memory");
 }
 
 /* A run of consecutive samples. `head_flags` is nonzero if a ray starts in it. */
