@@ -82,6 +82,6 @@ char *cause_evidence(const cause *self) {
 
 char *cause_text(const cause *self) {
     char *text = cause_evidence(self);
-    text_append(&text, ". ", "%s.", KINDS[self->kind].remedy);
+    text_append(&text, ". ", "%s.", self->remedy != NULL ? self->remedy : KINDS[self->kind].remedy);
     return text;
 }

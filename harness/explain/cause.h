@@ -32,6 +32,7 @@ typedef struct cause {
     const source_line *at; /* in the slower case, with a file; or NULL */
     const char *title;     /* such as "uncoalesced loads" */
     char evidence[200];    /* such as "32 sectors per request against 4" */
+    const char *remedy;    /* in place of the usual one for its kind; or NULL */
 } cause;
 
 /* While the causes are being found, there is one for each kind, in its place. */

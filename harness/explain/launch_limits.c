@@ -64,12 +64,17 @@ void add_occupancy(const case_pair *self, const kernel_summary *slow, cause_list
     if (slow == NULL || fast == NULL) {
         return;
     }
-    char *barriers =
-        slow->barriers > 1 ? text_format(", %.0f barriers", slow->barriers) : text_copy("");
+    char *barriers = NULL;
+    if (slow->barriers > 1) {
+        barriers = text_format(", %.0f barriers", slow->barriers);
+        found.remedy =
+            "Use fewer barriers or registers, less shared memory per block, or another block size";
+    }
     cause_add(causes, found,
               "%.0f%% against %.0f%%, with %.0f threads, %.0f registers each%s and %s of shared "
               "memory per block",
               100 * slow->occupancy, 100 * fast->occupancy, kernel_block_threads(slow),
-              slow->registers, barriers, bytes_label(slow->shared_bytes).text);
+              slow->registers, barriers != NULL ? barriers : "",
+              bytes_label(slow->shared_bytes).text);
     free(barriers);
 }
