@@ -43,7 +43,7 @@ warpmark_embed(warpmark_objects page_parts.h PAGE_STYLE ${page}.css PAGE_DRAWING
 if(WARPMARK_HAS_CUDA)
     target_sources(warpmark_parts PRIVATE device/launchers.cu)
     target_sources(warpmark_objects PRIVATE device/cache.c device/ceilings.c device/context.c device/cupti_library.c
-                   device/driver_launch.c
+                   device/driver_launch.c device/kernel_handles.c
                    device/gate.c device/memory.c device/ptx_module.c device/ranges.c device/trace.c device/api_trace.c
                    device/counting.c device/pc_sampling.c)
     if(EXISTS ${WARPMARK_CUPTI_INCLUDE}/cupti_range_profiler.h)

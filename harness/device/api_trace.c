@@ -1,13 +1,11 @@
 #include "device/api_trace.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "device/context.h"
 #include "device/cupti_library.h"
-#include "device/modules.h"
+#include "device/kernel_handles.h"
 #include "support/clock.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -50,8 +48,6 @@ static struct {
         size_t bytes;
     } * blocks;
     size_t block_count;
-    text_list symbols;
-    void **kernels; /* a CUkernel or CUfunction for each symbol */
 } api = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* A runtime function calls driver functions, and only the outermost call is the user's. */
@@ -114,20 +110,6 @@ static void note_memory(const CUpti_CallbackData *call) {
     }
 }
 
-static void note_kernel(const CUpti_CallbackData *call) {
-    const char *function = call->functionName;
-    bool launches = text_starts_with(function, "cuLaunchKernel") ||
-                    text_starts_with(function, "cuLaunchCooperativeKernel");
-    if (!launches || call->symbolName == NULL ||
-        text_list_find(&api.symbols, call->symbolName) >= 0) {
-        return;
-    }
-    void *const *arguments = call->functionParams;
-    size_t count = api.symbols.count;
-    *APPEND(api.kernels, count) = arguments[text_starts_with(function, "cuLaunchKernelEx")];
-    text_list_add(&api.symbols, call->symbolName);
-}
-
 static void on_call(CUpti_CallbackDomain domain, const CUpti_CallbackData *call) {
     depth += call->callbackSite == CUPTI_API_ENTER ? 1 : -1;
     if (call->callbackSite == CUPTI_API_ENTER) {
@@ -143,9 +125,14 @@ static void on_call(CUpti_CallbackDomain domain, const CUpti_CallbackData *call)
                !pthread_equal(pthread_self(), api.step_thread)) {
         api.use.late_launches += queues_work(call->functionName);
     }
-    if (api.on && domain == CUPTI_CB_DOMAIN_DRIVER_API && result == 0) {
-        note_memory(call);
-        note_kernel(call);
+    if (domain == CUPTI_CB_DOMAIN_DRIVER_API && result == 0) {
+        if (api.on) {
+            note_memory(call);
+        }
+        bool launches = api.on && is_among(call->functionName, LAUNCH);
+        kernel_handles_note_call(&(driver_call){call->functionName, call->functionParams,
+                                                launches ? call->symbolName : NULL,
+                                                call->correlationId});
     }
     pthread_mutex_unlock(&api.lock);
 }
@@ -153,7 +140,7 @@ static void on_call(CUpti_CallbackDomain domain, const CUpti_CallbackData *call)
 static void on_module_loaded(const CUpti_ResourceData *resource) {
     const CUpti_ModuleResourceData *module = resource->resourceDescriptor;
     if (module != NULL && module->pCubin != NULL) {
-        modules_add(module->pCubin, module->cubinSize, ANY_MODULE);
+        kernel_handles_note_module(module->pCubin, module->cubinSize);
     }
 }
 
@@ -186,7 +173,7 @@ void api_trace_clear(void) {
     api.live_bytes = 0;
     api.block_count = 0;
     api.blocking_copy_count = 0;
-    text_list_free(&api.symbols);
+    kernel_handles_forget_launches();
     pthread_mutex_unlock(&api.lock);
 }
 
@@ -222,22 +209,4 @@ bool api_trace_take_blocking_copy(uint32_t correlation) {
     }
     pthread_mutex_unlock(&api.lock);
     return found;
-}
-
-/* The driver launches both kinds of handle, and each query refuses the other kind. */
-double api_trace_local_bytes(const char *symbol) {
-    ssize_t index = text_list_find(&api.symbols, symbol);
-    __typeof__(cuFuncGetAttribute) *of_function = NULL;
-    __typeof__(cuKernelGetAttribute) *of_kernel = NULL;
-    void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
-    *(void **)&of_function = dlsym(driver, "cuFuncGetAttribute");
-    *(void **)&of_kernel = dlsym(driver, "cuKernelGetAttribute");
-    if (index < 0 || of_function == NULL || of_kernel == NULL) {
-        return NAN;
-    }
-    int bytes = 0;
-    void *handle = api.kernels[index];
-    bool known = of_function(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, handle) == 0 ||
-                 of_kernel(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, handle, gpu.index) == 0;
-    return known ? (double)bytes : NAN;
 }

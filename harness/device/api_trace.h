@@ -39,8 +39,4 @@ DEVICE_API api_use api_trace_read(void);
  * stayed on the device, and so did not wait. True once for each. */
 DEVICE_API bool api_trace_take_blocking_copy(uint32_t correlation);
 
-/* The local memory for each thread of a kernel that was seen launching, or NaN. CUPTI's own
- * records give 0 even for a kernel with a stack frame. */
-DEVICE_API double api_trace_local_bytes(const char *symbol);
-
 #endif

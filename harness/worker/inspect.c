@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "device/api_trace.h"
+#include "device/kernel_handles.h"
 #include "device/modules.h"
 #include "device/trace.h"
 #include "support/memory.h"
@@ -63,26 +64,29 @@ static bool is_same_launch(const kernel_summary *known, const activity *launch) 
     return same;
 }
 
-static kernel_summary *find_kernel(case_result *result, const activity *launch, const char *phase) {
+static kernel_summary *find_kernel(case_result *result, const activity *launch, uint32_t module,
+                                   const char *phase) {
     char *name = trace_kernel_name(launch);
+    char *code_hash = code_hash_of(launch->symbol, module);
     for (size_t i = 0; i < result->kernel_count; i++) {
         kernel_summary *known = &result->kernels[i];
         if (is_same_launch(known, launch) && text_equal(known->name, name) &&
-            text_equal(known->phase, phase)) {
+            text_equal(known->phase, phase) && text_equal(known->code_hash, code_hash)) {
             free(name);
+            free(code_hash);
             return known;
         }
     }
-    double barriers = barriers_of(launch->symbol);
+    double barriers = barriers_of(launch->symbol, module);
     kernel_summary *added = APPEND(result->kernels, result->kernel_count);
     *added = (kernel_summary){
         .name = name,
         .phase = phase != NULL ? text_copy(phase) : NULL,
-        .code_hash = code_hash_of(launch->symbol),
+        .code_hash = code_hash,
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
         .block = {launch->block[0], launch->block[1], launch->block[2]},
         .registers = launch->registers,
-        .local_bytes = api_trace_local_bytes(launch->symbol),
+        .local_bytes = launch_local_bytes(launch->symbol, launch->correlation),
         .shared_bytes = launch->static_shared_bytes + launch->dynamic_shared_bytes,
         .barriers = barriers,
         .occupancy = trace_occupancy(launch, barriers),
@@ -132,11 +136,12 @@ static void record_activities(wm_case *c, traced_call call) {
             record_transfer(result, work);
             continue;
         }
-        kernel_summary *kernel = find_kernel(result, work, phase);
+        uint32_t module = launch_module(work->symbol, work->correlation);
+        kernel_summary *kernel = find_kernel(result, work, module, phase);
         kernel->launches++;
         kernel->time_ns += nanoseconds;
         result->launches++;
-        line_counter_add_code(&lines, work->symbol);
+        line_counter_add_code(&lines, work->symbol, module);
     }
     line_counter_free(&lines);
 }

@@ -52,9 +52,9 @@ void line_counter_add(const instruction_count *count, void *context) {
     }
 }
 
-void line_counter_add_code(line_counter *self, const char *symbol) {
+void line_counter_add_code(line_counter *self, const char *symbol, uint32_t module) {
     size_t known = self->function_count;
-    const counted_function *function = find_function(self, symbol, ANY_MODULE);
+    const counted_function *function = find_function(self, symbol, module);
     for (size_t i = 0; self->function_count > known && i < function->code.count; i++) {
         instruction_kind kind = function->code.items[i].kind;
         if (kind == KIND_LOCAL || kind == KIND_FP64 || kind == KIND_TENSOR) {

@@ -24,7 +24,7 @@ typedef struct line_counter {
 void line_counter_add(const instruction_count *count, void *context);
 
 /* Counts the local-memory, fp64 and tensor instructions in a kernel's code, once per kernel. */
-void line_counter_add_code(line_counter *self, const char *symbol);
+void line_counter_add_code(line_counter *self, const char *symbol, uint32_t module);
 
 void line_counter_free(line_counter *self);
 

@@ -49,6 +49,32 @@ static void barriers_limit_occupancy(void **state) {
     assert_true(kernel->barriers == 16 && kernel->occupancy == 0.25);
     assert_contains(result.output,
                     "25% against 100%, with 128 threads, 16 registers each, 16 barriers");
+    assert_contains(result.output, "fewer barriers");
+}
+
+static void kernels_of_one_name_are_told_apart_by_their_modules(void **state) {
+    (void)state;
+    expect_exit(0, RUN "one_name");
+    const run *loaded = load_run("r");
+    const kernel_summary *first = case_in(loaded, "one_name/first")->kernels;
+    const kernel_summary *second = case_in(loaded, "one_name/second")->kernels;
+    assert_true(first->code_hash != NULL && second->code_hash != NULL);
+    assert_string_not_equal(first->code_hash, second->code_hash);
+    assert_true(first->barriers == 1 && second->barriers == 2);
+
+    const case_result *both = case_in(loaded, "one_name/both");
+    assert_int_equal(both->kernel_count, 2);
+    assert_string_equal(both->kernels[0].code_hash, second->code_hash);
+    assert_string_equal(both->kernels[1].code_hash, first->code_hash);
+    assert_true(both->kernels[0].launches == 2 && both->kernels[0].local_bytes == 16);
+    assert_true(both->kernels[1].launches == 1 && both->kernels[1].local_bytes == 8);
+
+    const kernel_summary *winner = case_in(loaded, "one_name/autotuned")->kernels;
+    assert_string_equal(winner->code_hash, second->code_hash);
+    assert_near(winner->local_bytes, 16, 0);
+
+    const kernel_summary *unknown = case_in(loaded, "one_name/by_runtime")->kernels;
+    assert_true(unknown->code_hash == NULL && isnan(unknown->barriers));
 }
 
 static void memory_and_synchronizations_are_counted(void **state) {
@@ -138,6 +164,7 @@ int main(void) {
         TEST(a_kernel_is_described_without_those_of_the_harness),
         TEST(work_is_grouped_by_phase_and_by_shape),
         TEST(barriers_limit_occupancy),
+        TEST(kernels_of_one_name_are_told_apart_by_their_modules),
         TEST(memory_and_synchronizations_are_counted),
         TEST(buffers_may_be_changed_in_place_or_kept_on_the_host),
         TEST(lost_records_are_an_error_and_never_a_time),

@@ -18,6 +18,15 @@ def test_a_cause_has_its_line_of_python():
     assert "tl.load" in Path(first["file"]).read_text().splitlines()[int(first["line"]) - 1]
 
 
+def test_each_specialization_has_its_own_code_hash():
+    require("torch", "triton")
+    require_gpu()
+    python(SCRIPT, "run", "--rounds=1", "--no-charts", "--out=r")
+    strided, adjacent = csv.DictReader(Path("r/kernels.csv").read_text().splitlines())
+    assert strided["kernel"] == adjacent["kernel"]
+    assert len({strided["code_hash"], adjacent["code_hash"], ""}) == 3
+
+
 def test_a_block_that_does_not_compile_costs_its_trials():
     require("torch", "triton")
     require_gpu()

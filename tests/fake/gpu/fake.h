@@ -81,6 +81,7 @@ typedef struct fake_kernel {
     uint64_t traced_nanoseconds; /* more, while CUPTI records */
     uint64_t code;               /* its machine code, in a module that its first launch loads */
     const fake_listing *listing; /* in place of `code`, for one that can be counted; it must last */
+    bool by_driver; /* that module is loaded by cuModuleLoadData, and not by the runtime */
 } fake_kernel;
 
 #define FAKE_ARGUMENT(value) .argument = &(value), .argument_bytes = sizeof(value)

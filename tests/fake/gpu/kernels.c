@@ -12,19 +12,39 @@ enum { MAX_KERNELS = 256, MAX_THREADS = 1024 };
 static fake_kernel loaded[MAX_KERNELS];
 static size_t loaded_count;
 
+static cudaError_t load_module(const fake_kernel *kernel) {
+    if (fake_context.on_module != NULL) {
+        fake_context.on_module(kernel);
+    }
+    return cudaSuccess;
+}
+
+/* Every module gets the same handle, as if the one before had been unloaded. */
+static void load_by_driver(const fake_kernel *kernel, const fake_kernel *function) {
+    void *module = loaded;
+    fake_api_call call = {"cuModuleLoadData", (const void *[]){&module}, .of_driver = true};
+    FAKE_CALL(&call, load_module(kernel));
+    call = (fake_api_call){"cuModuleGetFunction", (const void *[]){&function, module},
+                           .of_driver = true};
+    FAKE_CALL(&call, cudaSuccess);
+}
+
 /* NULL if there are too many. */
 static fake_kernel *load(const fake_kernel *kernel) {
     for (size_t i = 0; i < loaded_count; i++) {
-        if (strcmp(loaded[i].name, kernel->name) == 0) {
+        if (strcmp(loaded[i].name, kernel->name) == 0 && loaded[i].code == kernel->code) {
             return &loaded[i];
         }
     }
     if (loaded_count == MAX_KERNELS) {
         return NULL;
     }
-    loaded[loaded_count] = (fake_kernel){kernel->name, .local_bytes = kernel->local_bytes};
-    if (fake_context.on_module != NULL) {
-        fake_context.on_module(kernel);
+    loaded[loaded_count] =
+        (fake_kernel){kernel->name, .local_bytes = kernel->local_bytes, .code = kernel->code};
+    if (kernel->by_driver) {
+        load_by_driver(kernel, &loaded[loaded_count]);
+    } else {
+        load_module(kernel);
     }
     return &loaded[loaded_count++];
 }

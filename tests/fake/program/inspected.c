@@ -69,6 +69,53 @@ static void with_all_barriers(wm_case *c) {
 WM_SUITE(barriers, SCALE_STEPS,
          .variants = {{"two", with_two_barriers}, {"all", with_all_barriers}});
 
+/* Kernels of one name, which differ in their code, barriers and local memory. */
+static void launch_specialization(wm_case *c, unsigned number, bool by_driver) {
+    scaling arguments = scale_arguments(c);
+    fake_kernel kernel = scale_kernel(&arguments);
+    kernel.name = by_driver ? "by_driver" : "by_runtime";
+    kernel.code = number;
+    kernel.barriers = number;
+    kernel.local_bytes = 8 * (int)number;
+    kernel.by_driver = by_driver;
+    fake_launch(&kernel, wm_stream(c));
+}
+
+static void launch_first(wm_case *c) {
+    launch_specialization(c, 1, true);
+}
+
+static void launch_second(wm_case *c) {
+    launch_specialization(c, 2, true);
+}
+
+static void launch_both(wm_case *c) {
+    launch_second(c);
+    launch_first(c);
+    launch_second(c);
+}
+
+static void autotune(wm_case *c) {
+    bool *tuned = wm_variant_state(c, sizeof *tuned);
+    if (!*tuned) {
+        launch_first(c);
+        *tuned = true;
+    }
+    launch_second(c);
+}
+
+static void launch_both_by_runtime(wm_case *c) {
+    launch_specialization(c, 1, false);
+    launch_specialization(c, 2, false);
+}
+
+WM_SUITE(one_name, SCALE_STEPS,
+         .variants = {{"first", launch_first},
+                      {"second", launch_second},
+                      {"both", launch_both},
+                      {"autotuned", autotune},
+                      {"by_runtime", launch_both_by_runtime}});
+
 static void setup_in_place(wm_case *c) {
     wm_input(c, "x", WM_F32, COUNT);
     wm_in_place(c, "x");
