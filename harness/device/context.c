@@ -138,6 +138,14 @@ int device_stream(size_t index, struct CUstream_st **stream) {
     return 0;
 }
 
+int device_nonblocking_stream(struct CUstream_st **stream) {
+    if (gpu.nonblocking_stream == NULL) {
+        RETURN_ON_ERROR(cudaStreamCreateWithFlags(&gpu.nonblocking_stream, cudaStreamNonBlocking));
+    }
+    *stream = gpu.nonblocking_stream;
+    return 0;
+}
+
 int device_wait(void) {
     cudaError_t waited = cudaDeviceSynchronize();
     cudaError_t earlier = cudaGetLastError();

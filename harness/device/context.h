@@ -11,6 +11,7 @@ typedef struct device_context {
     host_flags *flags;
     void *total; /* on the device, of the checksums or errors that are queued */
     cudaStream_t streams[WM_MAX_STREAMS]; /* NULL until device_stream makes it */
+    cudaStream_t nonblocking_stream;      /* likewise */
 } device_context;
 
 extern device_context gpu;

@@ -43,7 +43,8 @@ DEVICE_API bool device_error_is_out_of_memory(int error);
 DEVICE_API int device_copy(void *target, const void *source, size_t bytes);
 DEVICE_API int device_fill(void *target, int byte, size_t bytes);
 DEVICE_API int device_generate(void *target, size_t count, const generator_spec *spec);
-DEVICE_API int device_fill_rows(void *target, int byte, size_t width, size_t pitch, size_t rows);
+DEVICE_API int device_fill_rows(void *target, int byte, size_t width, size_t pitch, size_t rows,
+                                struct CUstream_st *stream);
 
 /* These queue work on one total, so that many buffers cost one wait. device_take_total waits,
  * gives the total's eight bytes, and starts the next from 0. */
@@ -54,6 +55,9 @@ DEVICE_API int device_take_total(void *total);
 
 /* Streams that synchronize with the default one. Each is made when first asked for. */
 DEVICE_API int device_stream(size_t index, struct CUstream_st **stream);
+
+/* The harness's one stream that does not, made likewise. */
+DEVICE_API int device_nonblocking_stream(struct CUstream_st **stream);
 
 /* Waits until the device is idle, and returns any error since the last wait. */
 DEVICE_API int device_wait(void);

@@ -36,8 +36,9 @@ int device_generate(void *target, size_t count, const generator_spec *spec) {
     return (int)wm_launch_generate(target, count, spec);
 }
 
-int device_fill_rows(void *target, int byte, size_t width, size_t pitch, size_t rows) {
-    return (int)cudaMemset2D(target, pitch, byte, width, rows);
+int device_fill_rows(void *target, int byte, size_t width, size_t pitch, size_t rows,
+                     struct CUstream_st *stream) {
+    return (int)cudaMemset2DAsync(target, pitch, byte, width, rows, stream);
 }
 
 static bool total_is_open;

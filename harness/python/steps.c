@@ -118,7 +118,8 @@ void wm_script_poison(wm_case *c, void *data, size_t bytes, bool on_device) {
     }
     if (!is_ours) {
         bool is_sparse = on_device && c->variant.keeps_cache;
-        case_cuda(c, (is_sparse ? allocation_fill_sparsely : allocation_fill)(&block, POISON));
+        case_cuda(c, is_sparse ? allocation_fill_sparsely(&block, POISON, NULL)
+                               : allocation_fill(&block, POISON));
         wait_if_on_gpu(c);
     }
 }

@@ -10,7 +10,7 @@
 enum { FORMAT_VERSION = 1, MAX_CASES = 1000000 };
 
 /* The method's version rises with a change that can move the times of unchanged code. */
-enum { METHOD_VERSION = 6 };
+enum { METHOD_VERSION = 7 };
 
 /* The "source" of a run that another tool made. */
 #define SOURCE_NVBENCH "nvbench"

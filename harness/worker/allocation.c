@@ -89,16 +89,18 @@ int allocations_differ(const allocation *a, const allocation *b, bool *differ) {
     return error;
 }
 
-int allocation_fill_sparsely(allocation *self, unsigned char byte) {
+int allocation_fill_sparsely(allocation *self, unsigned char byte, struct CUstream_st *stream) {
     enum { SECTOR = 32, ROWS = 64, MAX_PITCH = 1 << 30 };
     if (self->bytes < (size_t)2 * SECTOR * ROWS) {
-        return allocation_fill(self, byte);
+        return self->space == DEVICE_MEMORY && stream != NULL && self->bytes > 0
+                   ? device_fill_rows(self->data, byte, self->bytes, self->bytes, 1, stream)
+                   : allocation_fill(self, byte);
     }
     /* An odd number of sectors apart, so that they do not all fall in one column of a matrix. */
     size_t pitch = SECTOR * (((self->bytes - SECTOR) / SECTOR / (ROWS - 1) - 1) | 1);
     pitch = pitch < MAX_PITCH ? pitch : MAX_PITCH;
     if (self->space == DEVICE_MEMORY) {
-        return device_fill_rows(self->data, byte, SECTOR, pitch, ROWS);
+        return device_fill_rows(self->data, byte, SECTOR, pitch, ROWS, stream);
     }
     for (size_t row = 0; row < ROWS; row++) {
         memset(self->data + row * pitch, byte, SECTOR);

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+struct CUstream_st;
+
 typedef enum memory_space { HOST_MEMORY, DEVICE_MEMORY, SPACE_COUNT } memory_space;
 
 /* All zeros is a block that is not allocated. */
@@ -32,8 +34,9 @@ int allocation_copy(allocation *target, const allocation *source);
 /* They have one size and one space. The device compares their checksums. */
 int allocations_differ(const allocation *a, const allocation *b, bool *differ);
 
-/* Fills a few sectors, spread over the whole, and so leaves the caches nearly as they are. */
-int allocation_fill_sparsely(allocation *self, unsigned char byte);
+/* Fills a few sectors, spread over the whole, and so leaves the caches nearly as they are. On the
+ * device, the fill is queued on `stream`. */
+int allocation_fill_sparsely(allocation *self, unsigned char byte, struct CUstream_st *stream);
 
 /* Fills the guards with a byte that differs from the last several that any block got, so that
  * copying one block's guard into another's is caught. */

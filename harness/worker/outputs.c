@@ -1,5 +1,6 @@
 #include "worker/outputs.h"
 
+#include "device/device.h"
 #include "worker/buffers.h"
 
 void outputs_poison(wm_case *c, unsigned char byte) {
@@ -11,11 +12,18 @@ void outputs_poison(wm_case *c, unsigned char byte) {
 void outputs_poison_for_sample(wm_case *c) {
     bool is_cold = c->worker->job->options.cache == CACHE_COLD;
     c->variant.keeps_cache = !is_cold;
+    /* Work on the default stream slows the next launch on each of the variant's streams, which a
+     * wall time would include. */
+    struct CUstream_st *stream = NULL;
+    if (!is_cold && c->space == DEVICE_MEMORY && c->variant.result.metric == METRIC_WALL) {
+        case_cuda(c, device_nonblocking_stream(&stream));
+    }
     for (EACH_BUFFER(each, c)) {
         allocation *copy = buffer_in_use(c, each);
         bool is_evicted = is_cold && copy->space == DEVICE_MEMORY;
         if (each->role == OUTPUT) {
-            case_cuda(c, (is_evicted ? allocation_fill : allocation_fill_sparsely)(copy, POISON));
+            case_cuda(c, is_evicted ? allocation_fill(copy, POISON)
+                                    : allocation_fill_sparsely(copy, POISON, stream));
         }
     }
 }

@@ -2,7 +2,7 @@
 #include "fake_testing.h"
 
 static const char *const MODES[] = {"--cache hot", "--cache cold", "--timer events",
-                                    "--metric wall"};
+                                    "--metric wall", "--metric wall --cache hot"};
 
 static void a_stale_result_is_wrong_however_it_is_timed(void **state) {
     (void)state;

@@ -86,6 +86,15 @@ static void events_warn_of_a_stream_that_they_cannot_see(void **state) {
     expect_exit(0, BY_EVENTS "seen/{third,default}_stream");
 }
 
+/* The suite has no inputs, so only the poison before a sample can show it. */
+static void a_hot_wall_sample_that_writes_nothing_is_wrong(void **state) {
+    (void)state;
+    expect_exit(1, "gpu_faults run idle_later --cache hot --rounds 1 --no-charts --out r");
+    const run *loaded = load_run("r");
+    assert_case(loaded, "idle_later/fill/bytes=100", STATUS_WRONG, "of round 1");
+    assert_case(loaded, "idle_later/fill/bytes=1000000", STATUS_WRONG, "of round 1");
+}
+
 static void input_sets_move_to_the_host_for_a_variants_scratch(void **state) {
     (void)state;
     expect_exit(0, "gpu_full_memory run full_memory/plain --strict --rounds 2 --no-charts --out r");
@@ -101,6 +110,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(faulty_variants_are_caught_and_the_others_are_clean),
         TEST(events_warn_of_a_stream_that_they_cannot_see),
+        TEST(a_hot_wall_sample_that_writes_nothing_is_wrong),
         TEST(input_sets_move_to_the_host_for_a_variants_scratch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

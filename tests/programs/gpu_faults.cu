@@ -1,4 +1,5 @@
 /* A benchmark program, written in a .cu file, whose GPU variants misbehave. */
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <fstream>
@@ -241,6 +242,26 @@ void placed_alike(wm_case *c) {
     launch(c);
 }
 
+/* ---- A variant that stops writing its output after a round's warm-up ---- */
+
+void idle_later_setup(wm_case *c) {
+    wm_output(c, "y", WM_U8, wm_axis_size(c, "bytes"));
+}
+
+void idle_later_reference(wm_case *c) {
+    std::fill_n(static_cast<char *>(wm_host(c, "y")), wm_count(c, "y"), 1);
+}
+
+void prepare_to_idle(wm_case *c) {
+    note_pass(c, "idle_later", wm_count(c, "y"));
+}
+
+void idle_later(wm_case *c) {
+    if (!pass_of(c)->is_round || pass_of(c)->calls++ < 4) {
+        wm_cuda(c, cudaMemsetAsync(y(c), 1, wm_count(c, "y"), wm_stream(c)));
+    }
+}
+
 /* ---- A kernel that counts how many of its blocks an SM holds at once ---- */
 
 constexpr int RESIDENT_THREADS = 64;
@@ -324,6 +345,10 @@ WM_SUITE(walk, .setup = walk_setup, .reference = walk_reference, .variants = {{"
 
 WM_SUITE(placed, .axes = {{"padding", "1500000,1200000"}}, .setup = placed_setup,
          .reference = reference, .variants = {{"alike", placed_alike}});
+
+WM_SUITE(idle_later, .axes = {{"bytes", "100,1000000"}}, .metric = WM_METRIC_WALL,
+         .setup = idle_later_setup, .reference = idle_later_reference,
+         .variants = {{"fill", idle_later, prepare_to_idle}});
 
 WM_SUITE(resident, .variants = {{"barrier_0", observe_occupancy<0>},
                                 {"barrier_5", observe_occupancy<5>},

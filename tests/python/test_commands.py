@@ -15,7 +15,7 @@ from conftest import QUICK, imports, python, require, run_info, write_paced, wri
 def test_a_run_of_another_method_is_not_resumed():
     write_paced("bench.py")
     python("bench.py", "run", *QUICK, "--out=r")
-    assert run_info("r")["method"] == 6
+    assert run_info("r")["method"] == 7
     Path("r/run.json").write_text(json.dumps(run_info("r") | {"method": 3}))
     ended = python("bench.py", "run", "--resume", "--out=r", status=2)
     assert 'a different "method"' in ended.stderr

@@ -83,17 +83,19 @@ cudaError_t cudaMemset(void *devPtr, int value, size_t count) {
     RETURN_RUNTIME_CALL(queue_fill((span){devPtr, .byte = value, .bytes = count}, NULL));
 }
 
-static cudaError_t queue_rows(span row, size_t pitch, size_t rows) {
+static cudaError_t queue_rows(span row, size_t pitch, size_t rows, cudaStream_t stream) {
     cudaError_t error = cudaSuccess;
     for (size_t i = 0; error == cudaSuccess && i < rows;
          i++, row.target = (char *)row.target + pitch) {
-        error = queue_fill(row, NULL);
+        error = queue_fill(row, stream);
     }
     return error;
 }
 
-cudaError_t cudaMemset2D(void *devPtr, size_t pitch, int value, size_t width, size_t height) {
-    RETURN_RUNTIME_CALL(queue_rows((span){devPtr, .byte = value, .bytes = width}, pitch, height));
+cudaError_t cudaMemset2DAsync(void *devPtr, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+    RETURN_RUNTIME_CALL(
+        queue_rows((span){devPtr, .byte = value, .bytes = width}, pitch, height, stream));
 }
 
 cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t stream) {
