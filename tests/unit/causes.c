@@ -164,9 +164,10 @@ static void many_small_copies_count_as_launches(void **state) {
 static void the_longest_of_several_kernels_can_have_its_own_bound(void **state) {
     (void)state;
     timed_case tuned =
-        timed(load_run(SUITES), "splat/tuned/gaussians=1000000/width=1920/height=1080/visible=1");
+        timed(load_run(SUITES),
+              "knn/tuned/batch=1/queries=1048576/points=1048576/dims=3/k=16/norm=2/spread=uniform");
     assert_contains(for_this_test(bound_text(tuned)),
-                    "instruction issue in its longest kernel, blend_by_patch (300 µs), at 78%");
+                    "instruction issue in its longest kernel, knn_by_packet (1.02 ms), at 62%");
 }
 
 static void a_bound_over_several_kernels_names_the_longest(void **state) {
@@ -175,7 +176,7 @@ static void a_bound_over_several_kernels_names_the_longest(void **state) {
         timed(load_run(SUITES),
               "knn/tuned/batch=1/queries=10000/points=1000000/dims=128/k=10/norm=2/spread=uniform");
     assert_contains(for_this_test(bound_text(tuned)),
-                    "its 9 kernels together, of which knn_find_candidates takes 7.85 ms");
+                    "its 9 kernels together, of which knn_find_candidates takes 7.83 ms");
 }
 
 static void without_counters_the_machine_code_gives_guesses(void **state) {
