@@ -71,6 +71,7 @@ typedef struct fake_kernel {
     bool (*until)(const void *argument);
     cudaError_t fault; /* sticky, from the next wait on */
     bool untraced;     /* CUPTI makes no record of it */
+    bool by_driver;    /* its module is loaded by cuModuleLoadData, and not by the runtime */
 
     int blocks;  /* 0 stands for 1 */
     int threads; /* likewise; a launch with more than 1024 fails */
@@ -81,7 +82,6 @@ typedef struct fake_kernel {
     uint64_t traced_nanoseconds; /* more, while CUPTI records */
     uint64_t code;               /* its machine code, in a module that its first launch loads */
     const fake_listing *listing; /* in place of `code`, for one that can be counted; it must last */
-    bool by_driver; /* that module is loaded by cuModuleLoadData, and not by the runtime */
 } fake_kernel;
 
 #define FAKE_ARGUMENT(value) .argument = &(value), .argument_bytes = sizeof(value)
