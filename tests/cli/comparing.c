@@ -63,7 +63,7 @@ static void a_change_with_no_visible_cause_and_a_cause_with_no_change(void **sta
     assert_contains(result.output, "spin/kernel/cycles=2000: same +0.0%\n  allocations 0 -> 2");
 
     /* Without the checksums of the machine code, as in older runs. */
-    result = expect_exit(1, "sed -Ei 's/,[0-9a-f]{16}$/,/' ?/kernels.csv; warpmark compare a b");
+    result = expect_exit(1, "sed -Ei 's/,[0-9a-f]{16},/,,/' ?/kernels.csv; warpmark compare a b");
     assert_contains(result.output, "+25.0%\n  nothing visible differs in its kernels");
 }
 
