@@ -41,7 +41,7 @@ DEVICE_API bool device_error_is_out_of_memory(int error);
 
 /* Either side may be host memory. */
 DEVICE_API int device_copy(void *target, const void *source, size_t bytes);
-DEVICE_API int device_fill(void *target, int byte, size_t bytes);
+DEVICE_API int device_fill(void *target, int byte, size_t bytes, struct CUstream_st *stream);
 DEVICE_API int device_generate(void *target, size_t count, const generator_spec *spec);
 DEVICE_API int device_fill_rows(void *target, int byte, size_t width, size_t pitch, size_t rows,
                                 struct CUstream_st *stream);

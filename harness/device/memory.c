@@ -28,8 +28,8 @@ int device_copy(void *target, const void *source, size_t bytes) {
     return (int)cudaMemcpy(target, source, bytes, cudaMemcpyDefault);
 }
 
-int device_fill(void *target, int byte, size_t bytes) {
-    return (int)cudaMemset(target, byte, bytes);
+int device_fill(void *target, int byte, size_t bytes, struct CUstream_st *stream) {
+    return (int)cudaMemsetAsync(target, byte, bytes, stream);
 }
 
 int device_generate(void *target, size_t count, const generator_spec *spec) {
@@ -46,7 +46,7 @@ static bool total_is_open;
 static int open_total(void) {
     bool was_open = total_is_open;
     total_is_open = true;
-    return was_open ? 0 : device_fill(gpu.total, 0, sizeof(uint64_t));
+    return was_open ? 0 : device_fill(gpu.total, 0, sizeof(uint64_t), NULL);
 }
 
 int device_add_checksum(const void *data, size_t bytes, uint64_t weight) {

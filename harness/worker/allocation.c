@@ -51,9 +51,10 @@ double available_bytes(memory_space where) {
     return where == HOST_MEMORY ? host_memory_available() : (double)device_free_bytes();
 }
 
-static int fill(memory_space where, char *start, unsigned char byte, size_t bytes) {
+static int fill(memory_space where, char *start, unsigned char byte, size_t bytes,
+                struct CUstream_st *stream) {
     if (where == DEVICE_MEMORY) {
-        return device_fill(start, byte, bytes);
+        return device_fill(start, byte, bytes, stream);
     }
     memset(start, byte, bytes);
     return 0;
@@ -68,7 +69,7 @@ static int copy(bool on_host, void *target, const void *source, size_t bytes) {
 }
 
 int allocation_fill(allocation *self, unsigned char byte) {
-    return fill(self->space, self->data, byte, self->bytes);
+    return fill(self->space, self->data, byte, self->bytes, NULL);
 }
 
 int allocation_copy(allocation *target, const allocation *source) {
@@ -92,9 +93,7 @@ int allocations_differ(const allocation *a, const allocation *b, bool *differ) {
 int allocation_fill_sparsely(allocation *self, unsigned char byte, struct CUstream_st *stream) {
     enum { SECTOR = 32, ROWS = 64, MAX_PITCH = 1 << 30 };
     if (self->bytes < (size_t)2 * SECTOR * ROWS) {
-        return self->space == DEVICE_MEMORY && stream != NULL && self->bytes > 0
-                   ? device_fill_rows(self->data, byte, self->bytes, self->bytes, 1, stream)
-                   : allocation_fill(self, byte);
+        return fill(self->space, self->data, byte, self->bytes, stream);
     }
     /* An odd number of sectors apart, so that they do not all fall in one column of a matrix. */
     size_t pitch = SECTOR * (((self->bytes - SECTOR) / SECTOR / (ROWS - 1) - 1) | 1);
@@ -114,9 +113,9 @@ int allocation_fill_guards(allocation *self, unsigned char byte) {
     }
     self->has_guards = true;
     self->guard = byte;
-    int error = fill(self->space, self->data - self->guard_bytes, byte, self->guard_bytes);
+    int error = fill(self->space, self->data - self->guard_bytes, byte, self->guard_bytes, NULL);
     return error != 0 ? error
-                      : fill(self->space, self->data + self->bytes, byte, self->guard_bytes);
+                      : fill(self->space, self->data + self->bytes, byte, self->guard_bytes, NULL);
 }
 
 int allocation_set_guards(allocation *self) {

@@ -65,7 +65,7 @@ static void what_does_not_fit_on_the_device_is_skipped(void **state) {
 
 static void a_failure_in_the_harness_is_the_error_of_the_case(void **state) {
     (void)state;
-    const char *const failing[] = {"cudaMemset", "cudaMemcpy", "cudaStreamCreate",
+    const char *const failing[] = {"cudaMemsetAsync", "cudaMemcpy", "cudaStreamCreate",
                                    "warpmark_harness_gate"};
     for (size_t i = 0; i < LENGTH(failing); i++) {
         expect_exit(1, RUN_WITH("FAKE_FAIL=%s=%d") "timed/plain", failing[i],
