@@ -34,9 +34,37 @@ static void each_fault_of_a_compiled_kernel_costs_one_trial(void **state) {
     assert_int_equal(count_of(tuned, "leaders"), 3);
 }
 
+#define ENTRY(n, fault)                                                                            \
+    "{\"case\": \"doubling/compiled/n=" n "\", \"parameters\": {\"FAULT\": \"" fault "\"}}"
+
+static const char *code_hash_at(const run *loaded, int n) {
+    const case_result *used = case_in(loaded, TEXT("doubling/compiled/n=%d", n));
+    assert_int_equal(used->kernel_count, 1);
+    assert_non_null(used->kernels[0].code_hash);
+    return used->kernels[0].code_hash;
+}
+
+/* The three kernels have one name, and large_shared changes only the launch. */
+static void each_compiled_configuration_has_the_hash_of_its_own_code(void **state) {
+    (void)state;
+    write_file("table.json",
+               TEXT("{\"format_version\": 1, \"tuned\": [%s, %s, %s]}", ENTRY("1000", "none"),
+                    ENTRY("2000", "streaming"), ENTRY("3000", "large_shared")));
+    outcome result = shell("WARPMARK_CACHE=cache gpu_tunable run doubling/compiled --axis "
+                           "n=1000,2000,3000 --tuned table.json --rounds 1 --no-charts --out r");
+    if (strstr(result.errors, "cannot load NVRTC") != NULL) {
+        skip();
+    }
+    const run *loaded = load_run("r");
+    assert_string_not_equal(code_hash_at(loaded, 1000), code_hash_at(loaded, 2000));
+    assert_string_equal(code_hash_at(loaded, 1000), code_hash_at(loaded, 3000));
+}
+
 int main(void) {
     require_gpu();
-    const struct CMUnitTest tests[] = {TEST(template_and_run_time_parameters_are_tuned),
-                                       TEST(each_fault_of_a_compiled_kernel_costs_one_trial)};
+    const struct CMUnitTest tests[] = {
+        TEST(template_and_run_time_parameters_are_tuned),
+        TEST(each_fault_of_a_compiled_kernel_costs_one_trial),
+        TEST(each_compiled_configuration_has_the_hash_of_its_own_code)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,7 +34,7 @@ __global__ void double_items(const float *__restrict__ x, float *__restrict__ y,
 /* The hang ends by itself, after at most about four seconds. */
 static const char SOURCE[] = R"(
 #include <cuda_fp16.h>
-enum fault { none, also_none, wrong, illegal, hangs, uncompiled, too_many_threads, large_shared };
+enum fault { none, streaming, wrong, illegal, hangs, uncompiled, too_many_threads, large_shared };
 static_assert(FAULT != uncompiled, "as asked");
 static_assert(sizeof(FACTOR) == sizeof(double), "a real value stays real");
 extern "C" __global__ void double_each(const float *x, float *y, size_t n) {
@@ -43,7 +43,8 @@ extern "C" __global__ void double_each(const float *x, float *y, size_t n) {
     for (long long start = clock64(); FAULT == hangs && i == 0 && clock64() < start + 6000000000;) {
     }
     if (i < n) {
-        staged[threadIdx.x] = FACTOR * x[i] + __half2float(__float2half(FAULT == wrong));
+        float value = FAULT == streaming ? __ldcs(x + i) : x[i];
+        staged[threadIdx.x] = FACTOR * value + __half2float(__float2half(FAULT == wrong));
         (FAULT == illegal ? y + (1ULL << 44) : y)[i] = staged[threadIdx.x];
     }
 })";
@@ -70,7 +71,7 @@ int main(int argc, char **argv) {
         .variant("compiled", compiled)
         .source_text(SOURCE)
         .parameter("FAULT",
-                   "none,also_none,wrong,illegal,hangs,uncompiled,too_many_threads,large_shared")
+                   "none,streaming,wrong,illegal,hangs,uncompiled,too_many_threads,large_shared")
         .parameter("FACTOR", "2.0");
     return wm_main(argc, argv);
 }
