@@ -2,13 +2,15 @@
 
 import pytest
 import warpmark
-from conftest import SCRIPTS, has_gpu, python, require, require_gpu, require_on, write_script
+from conftest import QUICK, SCRIPTS, has_gpu, python, require, require_gpu, require_on, write_script
 
 RUNS_ON = {"cpu": "host", "cuda": "gpu"}
 
+MODES = {"cold": "--cache=cold", "hot": "--cache=hot", "hot_wall": "--cache=hot --metric=wall"}
 
-def run_and_judge(script, runs_on, status=1, cache="cold", **variables):
-    words = ["run", "--rounds=2", "--budget=0.002", "--cache", cache, "--no-charts", "--out=r"]
+
+def run_and_judge(script, runs_on, status=1, options="", **variables):
+    words = ["run", *QUICK, *options.split(), "--out=r"]
     errors = python(SCRIPTS / script, *words, status=status, **variables).stderr
     rows = warpmark.load("r")
     outcomes = {
@@ -24,6 +26,13 @@ def run_and_judge(script, runs_on, status=1, cache="cold", **variables):
             assert row["runs_on"] == ("host" if row["variant"] == "ok_numpy" else runs_on), row
     assert "fresh interpreter" not in errors
     return {row["case"]: row for row in rows}, errors
+
+
+def assert_timed_as_asked(row, mode):
+    if mode == "hot_wall":
+        assert row["metric"] == "wall"
+    else:
+        assert (row["metric"], row["gated"]) == ("gpu", "yes")
 
 
 def test_numpy():
@@ -51,13 +60,13 @@ def test_numpy():
     assert rows["scale/ok_sum/n=5000"]["other_inputs"] == "setup"
 
 
-@pytest.mark.parametrize(("device", "cache"), [("cpu", "cold"), ("cuda", "cold"), ("cuda", "hot")])
-def test_torch(device, cache):
+@pytest.mark.parametrize(("device", "mode"), [("cpu", "cold"), *(("cuda", mode) for mode in MODES)])
+def test_torch(device, mode):
     require_on("torch", device)
-    rows, _ = run_and_judge("on_torch.py", RUNS_ON[device], cache=cache, DEVICE=device)
+    rows, _ = run_and_judge("on_torch.py", RUNS_ON[device], options=MODES[mode], DEVICE=device)
     assert "double/ok_sum/dtype=float8_e4m3fn" in rows
     if device == "cuda":
-        assert rows["add/ok_triton/n=100000"]["gated"] == "yes"
+        assert_timed_as_asked(rows["add/ok_triton/n=100000"], mode)
         assert rows["add/ok_triton/n=100000"]["launches"] == 1
         assert "unwritten" in rows["add/wrong_triton_grid/n=100000"]["note"]
 
@@ -87,12 +96,12 @@ def test_jax(device):
     assert rows["fixed/ok_eager"]["gated"] == "no"
 
 
-@pytest.mark.parametrize("cache", ["cold", "hot"])
-def test_cupy(cache):
+@pytest.mark.parametrize("mode", MODES)
+def test_cupy(mode):
     require("cupy")
     require_gpu()
-    rows, _ = run_and_judge("on_cupy.py", "gpu", cache=cache)
-    assert rows["scale/ok_raw/n=100000"]["gated"] == "yes"
+    rows, _ = run_and_judge("on_cupy.py", "gpu", options=MODES[mode])
+    assert_timed_as_asked(rows["scale/ok_raw/n=100000"], mode)
 
 
 def test_cuda_inputs_are_skipped_without_a_gpu():
