@@ -6,7 +6,7 @@
 #include "device/gate.h"
 #include "device/ptx_module.h"
 
-enum { REPEATS = 4 };
+enum { REPEATS = 4, EMPTY_BLOCKS = 1 << 19 };
 
 static const size_t MAX_BUFFER_BYTES = (size_t)1 << 30;
 static const size_t TRANSFER_BYTES = (size_t)16 << 20;
@@ -56,6 +56,12 @@ static int fill_by_runtime(const test_state *self, double *amount) {
 
 static int multiply_and_add(const test_state *self, double *amount) {
     return (int)wm_launch_arithmetic(self->target, 16 * gpu.properties.multiProcessorCount, amount);
+}
+
+static int start_blocks(const test_state *self, double *amount) {
+    (void)self;
+    *amount = EMPTY_BLOCKS;
+    return (int)wm_launch_empty(EMPTY_BLOCKS);
 }
 
 static int flops_blocks(const test_state *self) {
@@ -140,6 +146,7 @@ void device_measure_ceilings(gpu_ceilings *ceilings) {
             fmax(best_rate(&self, write_all), best_rate(&self, fill_by_runtime));
         ceilings->fp32_flops = best_rate(&self, multiply_and_add);
         ceilings->transfer_bytes = fmax(best_rate(&self, download), best_rate(&self, upload));
+        ceilings->blocks = best_rate(&self, start_blocks);
     }
     free_state(&self);
     for (flops_kind kind = FLOPS_FP32; kind < FLOPS_KIND_COUNT; kind++) {

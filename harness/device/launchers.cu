@@ -57,6 +57,9 @@ __global__ void warpmark_harness_begin() {
 __global__ void warpmark_harness_end() {
 }
 
+__global__ void warpmark_harness_empty() {
+}
+
 __global__ void warpmark_harness_clock(host_flags *flags, uint64_t duration_ns) {
     uint64_t start = next_tick();
     long long first_cycle = clock64();
@@ -217,4 +220,9 @@ cudaError_t wm_launch_arithmetic(float *sink, int blocks, double *flops) {
     warpmark_harness_arithmetic<<<blocks, THREADS>>>(sink, 0.999F);
     return cudaGetLastError();
 }
+}
+
+cudaError_t wm_launch_empty(unsigned blocks) {
+    warpmark_harness_empty<<<blocks, 32>>>();
+    return cudaGetLastError();
 }

@@ -46,6 +46,9 @@ cudaError_t wm_launch_copy(void *target, const void *source, size_t bytes);
 
 cudaError_t wm_launch_arithmetic(float *sink, int blocks, double *flops);
 
+/* Blocks of one warp, which do nothing. */
+cudaError_t wm_launch_empty(unsigned blocks);
+
 #ifdef __cplusplus
 }
 #endif

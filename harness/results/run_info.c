@@ -122,6 +122,7 @@ static const record_member RUN_MEMBERS[] = {
     {"ceilings", "write_bytes_per_s", RUN_NUMBER(ceilings.write_bytes), WORKER},
     {"ceilings", "fp32_flops_per_s", RUN_NUMBER(ceilings.fp32_flops), WORKER},
     {"ceilings", "transfer_bytes_per_s", RUN_NUMBER(ceilings.transfer_bytes), WORKER},
+    {"ceilings", "blocks_per_s", RUN_NUMBER(ceilings.blocks), WORKER},
     {"ceilings", "fp64_flops_per_s", RUN_NUMBER(ceilings.fp64_flops), WORKER},
     {"ceilings", "fp16_flops_per_s", RUN_NUMBER(ceilings.fp16_flops), WORKER},
     {"ceilings", "tensor_fp64_flops_per_s", RUN_NUMBER(ceilings.tensor_fp64_flops), WORKER},

@@ -70,6 +70,7 @@ typedef struct gpu_ceilings {
     double write_bytes;
     double fp32_flops;
     double transfer_bytes;
+    double blocks; /* that it starts */
 
     /* Each is measured only if a case declares flops of its kind. */
     double fp64_flops;

@@ -127,6 +127,7 @@ static void ceilings_are_measured_and_bound_each_case(void **state) {
     assert_near(json_number(ceilings, "read_bytes_per_s"), FAKE_READ_BYTES * 1e9, 0);
     assert_near(json_number(ceilings, "fp32_flops_per_s"), FAKE_FLOPS * 1e9, 0);
     assert_near(json_number(ceilings, "transfer_bytes_per_s"), FAKE_TRANSFER_BYTES * 1e9, 0);
+    assert_near(json_number(ceilings, "blocks_per_s"), FAKE_BLOCKS * 1e9, 0);
     const run *loaded = load_run("r");
     const char *const limits[] = {"read", "fp32", "transfer"};
     for (size_t i = 0; i < LENGTH(limits); i++) {

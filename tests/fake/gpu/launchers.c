@@ -136,3 +136,7 @@ cudaError_t wm_launch_arithmetic(float *sink, int blocks, double *flops) {
     return launch(HARNESS_KERNEL_PREFIX "arithmetic", (uint64_t)*flops / FAKE_FLOPS, NULL,
                   (arguments){.target = sink});
 }
+
+cudaError_t wm_launch_empty(unsigned blocks) {
+    return launch(HARNESS_KERNEL_PREFIX "empty", blocks / FAKE_BLOCKS, NULL, (arguments){0});
+}
