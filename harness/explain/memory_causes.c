@@ -3,7 +3,7 @@
 
 #include "explain/work_time.h"
 
-enum { SECTOR_BYTES = 32 };
+enum { SECTOR_BYTES = 32, SECTORS_PER_LINE = 4 };
 
 #define CACHE_UNITS (UNIT(DRAM) | UNIT(L2) | UNIT(L2_REQUESTS))
 #define SHARED_KINDS (KIND(SHARED) | GLOBAL_KINDS)
@@ -54,6 +54,12 @@ static double waste_growth(const case_pair *self, unsigned kinds, line_count amo
         fmax(ratio_of(&self->fast, kinds, amount, ideal), amount == LINE_TAG_LOOKUPS ? 0 : 1));
 }
 
+/* A request needs one cache line however narrow it is, so only further lines are waste. */
+static double cache_line_growth(const case_pair *self) {
+    return fmin(waste_growth(self, GLOBAL_KINDS, LINE_TAG_LOOKUPS, LINE_SECTORS),
+                fmax(ratio_of(&self->slow, GLOBAL_KINDS, LINE_TAG_LOOKUPS, LINE_INSTRUCTIONS), 1));
+}
+
 /* The share of the L1 cache's wavefronts that some of them are. */
 static double l1_share(const workload *self, double wavefronts) {
     return fmin(wavefronts / unit_work(self->result, UNIT_L1), 1);
@@ -69,8 +75,9 @@ static void add_uncoalesced(const case_pair *self, cause_list *causes, double na
     double own = line_get(row, which) / line_instructions(row);
     double other = ratio_of(&self->fast, 1U << row->kind, which, LINE_INSTRUCTIONS);
     double ideal = ideal_sectors(row) / line_instructions(row);
+    ideal = which == LINE_SECTORS ? ideal : ceil(ideal / SECTORS_PER_LINE);
     /* The other case's requests may be wider, and so rightly have more sectors. */
-    bool is_comparable = which != LINE_SECTORS || fabs(other - ideal) < ideal / 2;
+    bool is_comparable = which == LINE_SECTORS ? fabs(other - ideal) < ideal / 2 : other < own;
     cause_add(
         causes,
         (cause){CAUSE_UNCOALESCED, nanoseconds, .at = if_located(row),
@@ -125,8 +132,7 @@ static void explain_global_memory(const case_pair *self, cause_list *causes,
     double own_misses = misses - 3 * (bytes + waste);
     own_misses = own_misses > log(MIN_MISS_GROWTH) && other_sectors_share < 0.25 ? own_misses : 0;
     bool has_cause = bytes + waste + own_misses > log(MIN_MISS_GROWTH);
-    double lines =
-        has_cause ? 0 : log(waste_growth(self, GLOBAL_KINDS, LINE_TAG_LOOKUPS, LINE_SECTORS));
+    double lines = has_cause ? 0 : log(cache_line_growth(self));
     double requests = has_cause || lines > bytes + waste + log(MIN_MISS_GROWTH)
                           ? 0
                           : log(count_growth(self, GLOBAL_KINDS, LINE_INSTRUCTIONS)) - bytes;
