@@ -12,6 +12,9 @@ static const double MIN_BOUND_SHARE = 0.7;
 /* A shorter kernel spends most of its time filling and draining the GPU. */
 static const double SHORT_KERNEL_NS = 3000;
 
+/* A larger grid would add few warps. */
+static const double NEARLY_FULL_WAVE = 0.9;
+
 static double unit_share(const workload *self, gpu_unit unit) {
     return fmin(self->busy_ns[unit] / (self->kernel_ns + (unit == UNIT_DRAM ? self->copy_ns : 0)),
                 1);
@@ -47,9 +50,12 @@ static char *latency_bound(const workload *self) {
     launch_limits limits = launch_limits_of(self);
     char *text =
         text_format("latency, with %s resident warps per SM", number_label(self->warps).text);
-    if (limits.small_grid_share > 0.5) {
+    if (limits.small_grid_share > 0.5 &&
+        kernel_limits_of(self, limits.smallest_grid).waves < NEARLY_FULL_WAVE) {
         double blocks = kernel_blocks(limits.smallest_grid);
         text_append(&text, " ", "from a grid of only %.0f block%s", blocks, blocks == 1 ? "" : "s");
+    } else if (short_warp_ns(self) > 0) {
+        text_append(&text, ", ", "each lasting only %s", time_label(short_warp_ns(self)).text);
     }
     if (if_located(row) != NULL) {
         char *line = line_text(row);
@@ -122,6 +128,18 @@ static char *kernel_bound(const workload *self) {
     return text;
 }
 
+/* NULL unless it bounds a kernel that takes most of the time. */
+static char *block_launch_bound(const workload *self) {
+    const kernel_summary *longest = launch_limits_of(self).longest;
+    if (longest == NULL || !(block_launch_ns(self, longest) > self->kernel_ns / 2)) {
+        return NULL;
+    }
+    return text_format(
+        "the rate at which the GPU starts blocks, with %.0f blocks of %.0f threads at %s each",
+        kernel_blocks(longest), kernel_block_threads(longest),
+        time_label(1e9 / self->info->ceilings.blocks).text);
+}
+
 static char *find_bound(const workload *self) {
     const case_result *result = self->result;
     if (isnan(result->busy_ns)) {
@@ -138,10 +156,11 @@ static char *find_bound(const workload *self) {
                            bytes_label(result->copied_bytes).text,
                            rate_label(result->copied_bytes * 1e9 / self->copy_ns, "B/s").text);
     }
-    if (!self->counted) {
-        return NULL;
+    char *text = block_launch_bound(self);
+    if (text != NULL || !self->counted) {
+        return text;
     }
-    char *text = is_full(self, fullest_unit(self)) ? NULL : longest_kernel_bound(self);
+    text = is_full(self, fullest_unit(self)) ? NULL : longest_kernel_bound(self);
     if (text != NULL) {
         return text;
     }

@@ -64,6 +64,7 @@ cause_list find_causes(timed_case slower, timed_case faster) {
     }
     case_pair pair = pair_of(slower, faster);
     add_host_causes(&pair, &causes);
+    add_block_launch_cause(&pair, &causes);
     if (pair.slow.counted && pair.fast.counted) {
         add_kernel_causes(&pair, &causes);
     } else {

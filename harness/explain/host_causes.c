@@ -11,10 +11,7 @@ static const double ALLOCATION_NS = 50000;
 static const double PAGEABLE_BYTES_PER_NS = 10;
 static const double MAX_COST_FACTOR = 5;
 
-/* The part of even a short kernel's time in which the GPU fills and drains. */
-static const double KERNEL_START_NS = 1200;
-
-/* The same for a copy. */
+/* As KERNEL_START_NS, for a copy. */
 static const double COPY_START_NS = 2000;
 
 /* A smaller copy costs its latency, whatever the memory. */

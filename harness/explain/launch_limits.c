@@ -15,10 +15,10 @@ kernel_limits kernel_limits_of(const workload *self, const kernel_summary *kerne
     double multiprocessors = self->info->gpu.multiprocessors;
     double max_warps = counts_metric(&self->result->counts, METRIC_MAX_WARPS);
     double fitting = kernel->occupancy * (max_warps > 0 ? max_warps : USUAL_MAX_WARPS);
-    double supplied =
-        kernel_blocks(kernel) * ceil(kernel_block_threads(kernel) / 32) / multiprocessors;
+    double supplied = kernel_warps(kernel) / multiprocessors;
     return (kernel_limits){fmin(fitting, supplied),
-                           fmin(kernel_blocks(kernel) / multiprocessors, 1), supplied < fitting};
+                           fmin(kernel_blocks(kernel) / multiprocessors, 1), supplied < fitting,
+                           supplied / fitting};
 }
 
 launch_limits launch_limits_of(const workload *self) {

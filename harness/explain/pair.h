@@ -3,6 +3,8 @@
 #ifndef EXPLAIN_PAIR_H
 #define EXPLAIN_PAIR_H
 
+#include <math.h>
+
 #include "explain/cause.h"
 #include "explain/workload.h"
 #include "support/number.h"
@@ -18,6 +20,9 @@ typedef struct case_pair {
 /* Time between kernels, in copies, and in starting each kernel. Sets the kernels' times. */
 void add_host_causes(case_pair *self, cause_list *causes);
 
+/* Blocks that end faster than the GPU starts them. Like the above, it needs only the trace. */
+void add_block_launch_cause(case_pair *self, cause_list *causes);
+
 /* Too few warps at once. These two need counts on both sides. */
 void add_parallelism_causes(case_pair *self, cause_list *causes);
 
@@ -29,10 +34,14 @@ void add_guessed_causes(const case_pair *self, cause_list *causes);
 
 /* ---- For the rules. ---- */
 
+/* The part of even a short kernel's time in which the GPU fills and drains. */
+static const double KERNEL_START_NS = 1200;
+
 typedef struct kernel_limits {
     double warps;    /* per SM, that the launch allows */
     double sm_share; /* that have a block at all */
     bool by_grid;    /* the grid is the limit, and not the occupancy */
+    double waves;    /* the grid over what fits on the GPU at once */
 } kernel_limits;
 
 kernel_limits kernel_limits_of(const workload *self, const kernel_summary *kernel);
@@ -55,6 +64,21 @@ static inline double kernel_blocks(const kernel_summary *self) {
 static inline double kernel_block_threads(const kernel_summary *self) {
     return self->block[0] * self->block[1] * self->block[2];
 }
+
+static inline double kernel_warps(const kernel_summary *self) {
+    return kernel_blocks(self) * ceil(kernel_block_threads(self) / 32);
+}
+
+/* The time that the GPU needs to start a kernel's blocks, if that bounds the kernel; or else 0. */
+double block_launch_ns(const workload *self, const kernel_summary *kernel);
+
+/* How long a warp lasts on average, if that is very short and the grid fills the GPU; or else 0. */
+double short_warp_ns(const workload *self);
+
+/* Whether the slower case has such warps, and more threads. The cause then gets the time that the
+ * work in `causes` leaves. */
+bool has_more_short_threads(const case_pair *self);
+void add_short_thread_cause(const case_pair *self, cause_list *causes);
 
 /* Each adds the cause with the launch of the slower case's kernel as its evidence. */
 void add_small_grid(const case_pair *self, const kernel_summary *slow, cause_list *causes,

@@ -77,10 +77,7 @@ static double time_with_enough_warps(const case_pair *self, const warp_losses *l
     double measured =
         fmin(slow->warps / self->fast.warps, slow->active_share / self->fast.active_share);
     double time = fmax(self->slow_ns * fmax(measured, exp(-total_loss(losses))), self->fast_ns);
-    for (int unit = 0; unit < UNIT_COUNT; unit++) {
-        time = fmax(time, slow->busy_ns[unit] / attainable_share((gpu_unit)unit));
-    }
-    return fmin(time, self->slow_ns);
+    return fmin(fmax(time, workload_least_ns(slow)), self->slow_ns);
 }
 
 static bool has_many_waves(const workload *self, const launch_limits *limits) {
@@ -103,11 +100,13 @@ static void divide_time(const case_pair *self, warp_losses losses, cause_list *c
     } else if (losses.by_launch > 0) {
         losses.by_launch += losses.by_idle_warps;
     } else {
-        cause_add(causes,
-                  (cause){CAUSE_OCCUPANCY, scale * losses.by_idle_warps,
-                          .title = "low achieved occupancy"},
-                  "%.1f resident warps per SM against %.1f, in blocks of %.0f threads", slow->warps,
-                  fast->warps, kernel_block_threads(losses.limits.longest));
+        cause_add(
+            causes,
+            (cause){CAUSE_OCCUPANCY, scale * losses.by_idle_warps,
+                    .title = "low achieved occupancy",
+                    .remedy = "Even out the work of a block's warps, or try another block size"},
+            "%.1f resident warps per SM against %.1f, in blocks of %.0f threads", slow->warps,
+            fast->warps, kernel_block_threads(losses.limits.longest));
     }
     scale *= losses.by_launch / (losses.grid.share + losses.occupancy.share);
     add_small_grid(self, losses.grid.kernel, causes,
@@ -119,6 +118,9 @@ static void divide_time(const case_pair *self, warp_losses losses, cause_list *c
 /* Too few warps and too much work multiply, so they share the time by their logarithms. */
 void add_parallelism_causes(case_pair *self, cause_list *causes) {
     warp_losses losses = find_losses(&self->slow, &self->fast);
+    if (has_more_short_threads(self)) {
+        losses.by_idle_warps = 0; /* the gaps between its short blocks */
+    }
     double time = time_with_enough_warps(self, &losses);
     if (time < self->slow_ns) {
         double share = log(self->slow_ns / time) / log(self->slow_ns / self->fast_ns);

@@ -46,4 +46,5 @@ double line_instructions(const source_line *row) {
 void add_work_causes(const case_pair *self, cause_list *causes) {
     add_memory_causes(self, causes);
     add_arithmetic_causes(self, causes);
+    add_short_thread_cause(self, causes);
 }

@@ -110,6 +110,14 @@ double attainable_share(gpu_unit unit) {
                                                          : 0.85;
 }
 
+double workload_least_ns(const workload *self) {
+    double time = 0;
+    for (int unit = 0; unit < UNIT_COUNT; unit++) {
+        time = fmax(time, self->busy_ns[unit] / attainable_share((gpu_unit)unit));
+    }
+    return time;
+}
+
 const source_line *most_sampled_line(const case_counts *counts) {
     const source_line *most = NULL;
     for (const source_line *each = counts->lines; each < counts->lines + counts->line_count;

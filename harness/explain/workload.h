@@ -40,6 +40,9 @@ double workload_stall_share(const workload *self, unsigned kinds);
 /* The share of a unit's peak that a kernel bound by it typically reaches. */
 double attainable_share(gpu_unit unit);
 
+/* The time that the fullest unit needs for the call's work, at that share. */
+double workload_least_ns(const workload *self);
+
 bool same_source_line(const source_line *a, const source_line *b);
 
 /* The row with the most stall samples, or NULL. */

@@ -37,9 +37,16 @@ static void an_unknown_counter_is_refused_with_the_nearest(void **state) {
     assert_false(file_exists("r", "run.json"));
 }
 
+static void tiny_blocks_wait_for_the_gpu_to_start_them(void **state) {
+    (void)state;
+    assert_contains(expect_exit(0, "bench_causes run short_rows " RUN "--explain --out r").output,
+                    "1. too many blocks: 131072 of 32 threads against 16384 of 256");
+}
+
 int main(void) {
     require_gpu();
     const struct CMUnitTest tests[] = {TEST(planted_faults_are_named_with_their_lines),
-                                       TEST(an_unknown_counter_is_refused_with_the_nearest)};
+                                       TEST(an_unknown_counter_is_refused_with_the_nearest),
+                                       TEST(tiny_blocks_wait_for_the_gpu_to_start_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

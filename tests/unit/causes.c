@@ -114,6 +114,8 @@ static void a_bound_comes_from_what_was_measured(void **state) {
         {"springs/suffixed", "bound by instruction issue, at "},
         {"transpose_tile/square", "bound by L1 and shared memory, at "},
         {"column_sums/whole_columns", "from a grid of only 16 blocks"},
+        {"short_rows/one_per_block", "bound by the rate at which the GPU starts blocks"},
+        {"clamping/scalars", "resident warps per SM, each lasting only "},
         {"time_steps/stream", "the GPU is idle for "},
         {"offloaded_layer/cuda_array", "bound by copies"}};
     for (size_t i = 0; i < LENGTH(bounds); i++) {
@@ -149,6 +151,66 @@ static void one_kernels_small_grid_is_not_blamed_on_anothers_occupancy(void **st
         "56% against 75%, with 288 threads");
     assert_null(evidence_of_cause(suites, "accumulate/cub" SCAN, "accumulate/tuned" SCAN,
                                   CAUSE_SMALL_GRID));
+}
+
+static const char *only_cause(const run *recorded, const char *slower, const char *faster) {
+    cause_list causes = find_causes(timed(recorded, slower), timed(recorded, faster));
+    assert_int_equal(causes.count, 1);
+    return for_this_test(cause_text(causes.items));
+}
+
+/* Each leaves the SMs with fewer warps than fit, and needs another remedy. */
+static void short_blocks_short_threads_and_idle_warps_are_told_apart(void **state) {
+    (void)state;
+    const run *recorded = load_run(RECORDED);
+    const char *const pairs[][3] = {
+        {"short_rows/one_per_block", "short_rows/eight_per_block",
+         "too many blocks: 131072 of 32 threads against 16384 of 256"},
+        {"negative/two_rows", "negative/eight_rows", "Give each block more threads"},
+        {"clamping/scalars", "clamping/vectors", "Give each thread several elements"},
+        {"hash_probes/first_warps", "hash_probes/packed", "Even out the work of a block's warps"}};
+    for (size_t i = 0; i < LENGTH(pairs); i++) {
+        assert_contains(only_cause(recorded, pairs[i][0], pairs[i][1]), pairs[i][2]);
+    }
+}
+
+static void too_many_blocks_need_the_ceiling_but_no_counters(void **state) {
+    (void)state;
+    expect_exit(0, "cp -r '" RECORDED "' bare && rm bare/counters.csv && "
+                   "cp -r '" RECORDED "' older && sed -i /blocks_per_s/d older/run.json");
+    assert_contains(only_cause(load_run("bare"), "negative/two_rows", "negative/eight_rows"),
+                    "too many blocks");
+    const run *older = load_run("older");
+    assert_lacks(evidence_of_cause(older, "short_rows/one_per_block", "short_rows/eight_per_block",
+                                   CAUSE_OCCUPANCY),
+                 "to start each");
+    assert_contains(for_this_test(bound_text(timed(older, "negative/two_rows"))), "by latency");
+}
+
+static void a_ceiling_that_a_kernel_exceeds_is_not_its_bound(void **state) {
+    (void)state;
+    timed_case each = timed(load_run(RECORDED), "clamping/scalars");
+    run_info shared = *each.info;
+    shared.ceilings.blocks /= 10;
+    each.info = &shared;
+    assert_contains(for_this_test(bound_text(each)), "bound by latency");
+}
+
+static void requests_within_one_cache_line_are_not_uncoalesced(void **state) {
+    (void)state;
+    assert_contains(only_cause(load_run(RECORDED), "inverted_mask/bytes", "inverted_mask/words"),
+                    "too little work per thread");
+}
+
+static void a_grid_that_nearly_fills_the_gpu_is_not_called_small(void **state) {
+    (void)state;
+    /* Its longest kernel has 256 blocks, and 264 fit. */
+    timed_case tuned =
+        timed(load_run(SUITES),
+              "knn/tuned/batch=1/queries=8192/points=8192/dims=64/k=16/norm=2/spread=uniform");
+    const char *bound = for_this_test(bound_text(tuned));
+    assert_contains(bound, "bound by latency");
+    assert_lacks(bound, "a grid of only");
 }
 
 static void many_small_copies_count_as_launches(void **state) {
@@ -207,6 +269,11 @@ int main(void) {
         TEST(any_two_cases_have_ranked_causes_within_their_difference),
         TEST(a_bound_comes_from_what_was_measured),
         TEST(one_kernels_small_grid_is_not_blamed_on_anothers_occupancy),
+        TEST(short_blocks_short_threads_and_idle_warps_are_told_apart),
+        TEST(too_many_blocks_need_the_ceiling_but_no_counters),
+        TEST(a_ceiling_that_a_kernel_exceeds_is_not_its_bound),
+        TEST(requests_within_one_cache_line_are_not_uncoalesced),
+        TEST(a_grid_that_nearly_fills_the_gpu_is_not_called_small),
         TEST(many_small_copies_count_as_launches),
         TEST(the_longest_of_several_kernels_can_have_its_own_bound),
         TEST(a_bound_over_several_kernels_names_the_longest),
