@@ -17,8 +17,7 @@ kernel_limits kernel_limits_of(const workload *self, const kernel_summary *kerne
     double fitting = kernel->occupancy * (max_warps > 0 ? max_warps : USUAL_MAX_WARPS);
     double supplied = kernel_warps(kernel) / multiprocessors;
     return (kernel_limits){fmin(fitting, supplied),
-                           fmin(kernel_blocks(kernel) / multiprocessors, 1), supplied < fitting,
-                           supplied / fitting};
+                           fmin(kernel_blocks(kernel) / multiprocessors, 1), supplied / fitting};
 }
 
 launch_limits launch_limits_of(const workload *self) {
@@ -31,7 +30,7 @@ launch_limits launch_limits_of(const workload *self) {
         limits.warps += each->time_ns * own.warps;
         limits.sm_share += each->time_ns * own.sm_share;
         limits.longest = longer(limits.longest, each);
-        if (own.by_grid) {
+        if (own.waves < 1) {
             limits.small_grid_share += each->time_ns;
             limits.smallest_grid = longer(limits.smallest_grid, each);
         }

@@ -40,8 +40,7 @@ static const double KERNEL_START_NS = 1200;
 typedef struct kernel_limits {
     double warps;    /* per SM, that the launch allows */
     double sm_share; /* that have a block at all */
-    bool by_grid;    /* the grid is the limit, and not the occupancy */
-    double waves;    /* the grid over what fits on the GPU at once */
+    double waves;    /* the grid over what fits at once; under 1, the grid is the limit */
 } kernel_limits;
 
 kernel_limits kernel_limits_of(const workload *self, const kernel_summary *kernel);

@@ -40,7 +40,7 @@ static launch_gain find_gain(const workload *slow, const launch_limits *other, b
         const kernel_summary *each = &slow->result->kernels[i];
         kernel_limits own = kernel_limits_of(slow, each);
         double lost = fmax(loss(own.warps, other->warps), loss(own.sm_share, other->sm_share));
-        double saved = own.by_grid == by_grid ? each->time_ns * (1 - exp(-lost)) : 0;
+        double saved = (own.waves < 1) == by_grid ? each->time_ns * (1 - exp(-lost)) : 0;
         gain.kernel = saved > most ? each : gain.kernel;
         most = fmax(most, saved);
         gain.share += saved;
