@@ -220,9 +220,9 @@ cudaError_t wm_launch_arithmetic(float *sink, int blocks, double *flops) {
     warpmark_harness_arithmetic<<<blocks, THREADS>>>(sink, 0.999F);
     return cudaGetLastError();
 }
-}
 
 cudaError_t wm_launch_empty(unsigned blocks) {
     warpmark_harness_empty<<<blocks, 32>>>();
     return cudaGetLastError();
+}
 }

@@ -54,8 +54,8 @@ enum {
     FAKE_READ_BYTES = 1024,
     FAKE_TRANSFER_BYTES = 32,
     FAKE_PAGEABLE_BYTES = 8, /* in place of that, to or from memory that is not pinned */
-    FAKE_FLOPS = 8192,       /* of fp32; fp64 has half, and fp16 twice as many */
     FAKE_BLOCKS = 2,
+    FAKE_FLOPS = 8192, /* of fp32; fp64 has half, and fp16 twice as many */
     FAKE_MMA_FLOPS = 32768,
     FAKE_WGMMA_FLOPS = 131072
 };
